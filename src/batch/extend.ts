@@ -1,8 +1,8 @@
 // Grows a stored matrix. Diagrams are known by their bars, so new ones may come anywhere among the old.
 import type { Context } from '../compute/context.ts';
 import type { Tile } from '../compute/tiles.ts';
+import { InputError } from '../core/errors.ts';
 import type { DiagramInput } from '../diagram/diagram.ts';
-import { InputError } from '../diagram/errors.ts';
 import { conflictBetween } from '../kernel/settings.ts';
 import { checkSameFiltration, gather, placesOf, type Stored } from './read.ts';
 import { isKernel, type Side } from './record.ts';

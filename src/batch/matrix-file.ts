@@ -5,8 +5,8 @@ import { readSync, writeSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
 import type { Block, Tile } from '../compute/tiles.ts';
-import { InputError } from '../diagram/errors.ts';
-import { npyHeader } from '../io/npy.ts';
+import { InputError } from '../core/errors.ts';
+import { npyHeader } from '../io/formats/npy.ts';
 
 export const DTYPES = ['float64', 'float32'] as const;
 export type Dtype = (typeof DTYPES)[number];

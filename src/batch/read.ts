@@ -1,9 +1,8 @@
 import { open, readFile, realpath } from 'node:fs/promises';
-
+import { InputError } from '../core/errors.ts';
+import { type Matrix, type NamedMatrix, zeroMatrix } from '../core/matrix.ts';
 import { type Diagram, type DiagramInput, toDiagrams } from '../diagram/diagram.ts';
-import { InputError } from '../diagram/errors.ts';
 import { describeFiltration } from '../diagram/filtration.ts';
-import { type Matrix, type NamedMatrix, zeroMatrix } from '../diagram/matrix.ts';
 import { commonFiltration, selectBars } from '../diagram/select.ts';
 import type { DistanceMatrix, DistanceSettings } from '../distance/index.ts';
 import { fileFault } from '../io/node/errors.ts';

@@ -2,8 +2,8 @@
 // stored distances; or memory.
 import type { Context } from '../compute/context.ts';
 import type { Tile } from '../compute/tiles.ts';
+import { checkPositive } from '../core/errors.ts';
 import type { Diagram, DiagramInput } from '../diagram/diagram.ts';
-import { checkPositive } from '../diagram/errors.ts';
 import { describeFiltration } from '../diagram/filtration.ts';
 import { commonFiltration } from '../diagram/select.ts';
 import { distanceSettings } from '../distance/settings.ts';

@@ -1,11 +1,11 @@
 // Gram matrices from distances in a file, with no diagrams and no distance computed.
 import { withContext } from '../compute/context.ts';
-import { checkPositive, InputError } from '../diagram/errors.ts';
-import type { Matrix, NamedMatrix } from '../diagram/matrix.ts';
+import { checkPositive, InputError } from '../core/errors.ts';
+import type { Matrix, NamedMatrix } from '../core/matrix.ts';
 import { readMatrix } from '../io/node/read.ts';
 import { bandwidthRange, SAMPLED_ITEMS, spreadIndices } from '../kernel/bandwidth.ts';
-import { gramFromCosts } from '../kernel/geodesic.ts';
 import { distanceCosts } from '../kernel/gram.ts';
+import { gramFromCosts } from '../kernel/kernels/geodesic.ts';
 import { conflictBetween, isDistanceKernel, type KernelSettings, kernelParameters } from '../kernel/settings.ts';
 import { checkRepair, repairSpectrum } from '../kernel/spectrum.ts';
 import { gather, readWhole, type Stored, storedDistanceSettings, withStored } from './read.ts';

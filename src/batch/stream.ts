@@ -2,7 +2,7 @@
 // last about the time wanted at the speed measured so far. So a run can resume with another speed, or backend.
 import type { Context } from '../compute/context.ts';
 import { type Block, type Tile, tiles } from '../compute/tiles.ts';
-import { checkWhole } from '../diagram/errors.ts';
+import { checkWhole } from '../core/errors.ts';
 import { addStats, localSolver, NO_STATS, type PieceStats, type Solver, warmGpu } from './piece.ts';
 import type { QueueOptions } from './queue/options.ts';
 import { isKernel } from './record.ts';

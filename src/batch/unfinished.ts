@@ -10,7 +10,7 @@ import { appendFile, mkdir, open, readFile, rename, rm, rmdir, stat, statfs, wri
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import type { Block, Tile } from '../compute/tiles.ts';
-import { InputError } from '../diagram/errors.ts';
+import { InputError } from '../core/errors.ts';
 import { conflictBetween } from '../kernel/settings.ts';
 import { bytesOf, type Dtype, MatrixFile } from './matrix-file.ts';
 import {

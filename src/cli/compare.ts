@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { InputError } from '../diagram/errors.ts';
+import { InputError } from '../core/errors.ts';
 import { fileFault } from '../io/node/errors.ts';
 import { writeOutput } from '../io/node/write.ts';
 import type { Kernel } from '../kernel/settings.ts';

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Diagram } from '../diagram/diagram.ts';
 import { commonFiltration } from '../diagram/select.ts';
-import { diagramsToCsv } from '../io/diagram-csv.ts';
-import { diagramsToJson } from '../io/diagram-json.ts';
+import { diagramsToCsv } from '../io/formats/diagram-csv.ts';
+import { diagramsToJson } from '../io/formats/diagram-json.ts';
 import type { SampleDiagram } from '../persistence/diagrams.ts';
 import { type InputFlags, inputCommand, outputFormat } from './options.ts';
 import { runSession } from './session.ts';

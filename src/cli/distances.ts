@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
+import { InputError } from '../core/errors.ts';
 import { barsOf, type Diagram } from '../diagram/diagram.ts';
-import { InputError } from '../diagram/errors.ts';
 import { selectBars } from '../diagram/select.ts';
 import { distanceMatrix, type MetricOptions, nearestDiagrams, optimalMatching } from '../distance/index.ts';
-import { tableToCsv } from '../io/csv.ts';
+import { tableToCsv } from '../io/table/csv.ts';
 import {
   addMatrixOptions,
   dryRun,

@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
-import { InputError } from '../diagram/errors.ts';
+import { InputError } from '../core/errors.ts';
 import type { Kernel } from '../kernel/settings.ts';
 import { REPAIRS } from '../kernel/spectrum.ts';
 import { MODELS } from '../learn/estimator.ts';
-import { SCHEMES } from '../learn/folds.ts';
+import { SCHEMES } from '../learn/selection/folds.ts';
 import { fit } from '../pipeline/fit.ts';
 import type { FitOptions } from '../pipeline/fit-plan.ts';
 import type { Model, Validation } from '../pipeline/model.ts';

@@ -4,10 +4,10 @@ import { readDistances, readStoredMatrix } from '../batch/read.ts';
 import { recordPath } from '../batch/record.ts';
 import { gramOfForeignDistances, readGram, writeGramFromDistances } from '../batch/stored-gram.ts';
 import { type WriteOptions, writeMatrix } from '../batch/write.ts';
-import { InputError } from '../diagram/errors.ts';
-import type { Matrix, NamedMatrix } from '../diagram/matrix.ts';
-import { persistenceImages, persistenceLandscapes } from '../kernel/features.ts';
+import { InputError } from '../core/errors.ts';
+import type { Matrix, NamedMatrix } from '../core/matrix.ts';
 import { gramMatrix } from '../kernel/gram.ts';
+import { persistenceImages, persistenceLandscapes } from '../kernel/kernels/features.ts';
 import { KERNELS, type Kernel, type KernelSettings } from '../kernel/settings.ts';
 import { indefiniteness, REPAIRS } from '../kernel/spectrum.ts';
 import {

@@ -2,7 +2,7 @@
 import process from 'node:process';
 import { Command } from 'commander';
 import { description, version } from '../../package.json';
-import { InputError } from '../diagram/errors.ts';
+import { InputError } from '../core/errors.ts';
 import { printMessage } from './messages.ts';
 
 const COMMANDS = ['diagrams', 'distances', 'gram', 'compare', 'fit', 'predict', 'worker', 'devices'];

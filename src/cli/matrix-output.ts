@@ -4,11 +4,11 @@ import { type Command, Option } from 'commander';
 import { DTYPES, type Dtype } from '../batch/matrix-file.ts';
 import type { PieceStats } from '../batch/piece.ts';
 import type { WriteOptions, WrittenMatrix } from '../batch/write.ts';
+import { InputError } from '../core/errors.ts';
+import type { NamedMatrix } from '../core/matrix.ts';
 import type { Diagram } from '../diagram/diagram.ts';
-import { InputError } from '../diagram/errors.ts';
-import type { NamedMatrix } from '../diagram/matrix.ts';
+import { matrixToCsv, matrixToNpy } from '../io/formats/matrix.ts';
 import { withCommas } from '../io/limits.ts';
-import { matrixToCsv, matrixToNpy } from '../io/matrix.ts';
 import { type DistanceFlags, distanceOptions, type InputFlags, outputFormat, wholeValue } from './options.ts';
 import type { Outcome, Session } from './session.ts';
 

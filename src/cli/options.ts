@@ -1,15 +1,15 @@
 // The options that commands share, and what they mean to the library.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { BACKENDS, type Backend } from '../compute/context.ts';
-import { InputError } from '../diagram/errors.ts';
+import { InputError } from '../core/errors.ts';
 import { FILTRATION_KINDS, FILTRATION_SETTINGS, POINT_METRICS } from '../diagram/filtration.ts';
 import type { Essential } from '../diagram/select.ts';
 import { METRICS, type MetricOptions } from '../distance/settings.ts';
 import { extensionOf } from '../io/file-names.ts';
 import { INPUT_KINDS, type ParseOptions } from '../io/item.ts';
-import { toNumber } from '../io/numbers.ts';
-import type { TableOptions } from '../io/table.ts';
-import type { TargetOptions } from '../io/targets.ts';
+import { toNumber } from '../io/table/numbers.ts';
+import type { TableOptions } from '../io/table/table.ts';
+import type { TargetOptions } from '../io/targets/targets.ts';
 import type { FiltrationOptions } from '../persistence/options.ts';
 import type { DiagramOptions } from '../pipeline/diagrams.ts';
 

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { InputError } from '../diagram/errors.ts';
-import { tableToCsv } from '../io/csv.ts';
-import { unpack } from '../io/gzip.ts';
+import { InputError } from '../core/errors.ts';
+import { unpack } from '../io/formats/gzip.ts';
 import type { Item } from '../io/item.ts';
 import { readBytes, readTable } from '../io/node/read.ts';
-import { type TableOptions, tableOfProperties } from '../io/table.ts';
-import { joinTargets } from '../io/targets.ts';
+import { tableToCsv } from '../io/table/csv.ts';
+import { type TableOptions, tableOfProperties } from '../io/table/table.ts';
+import { joinTargets } from '../io/targets/targets.ts';
 import type { Predictors } from '../learn/observations.ts';
 import type { Model } from '../pipeline/model.ts';
 import { modelFromJson } from '../pipeline/model-file.ts';

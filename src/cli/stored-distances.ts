@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { InputError } from '../diagram/errors.ts';
+import { InputError } from '../core/errors.ts';
 import type { DistanceMatrix } from '../distance/index.ts';
 import type { Item } from '../io/item.ts';
 import { submatrix } from '../learn/matrices.ts';

@@ -1,5 +1,5 @@
 import { runtime } from '#runtime';
-import { checkChoice, checkWhole, InputError } from '../diagram/errors.ts';
+import { checkChoice, checkWhole, InputError } from '../core/errors.ts';
 import { Engine } from './engine.ts';
 import type { Gpu } from './gpu.ts';
 

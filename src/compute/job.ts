@@ -1,8 +1,9 @@
 import { runtime } from '#runtime';
-import { InputError } from '../diagram/errors.ts';
+import { InputError } from '../core/errors.ts';
+import type { Tick } from '../core/tick.ts';
 import type { Context } from './context.ts';
 import type { PooledWorker } from './pool.ts';
-import type { Reply, Task, Tick } from './task.ts';
+import type { Reply, Task } from './task.ts';
 
 /** Rough single-thread times, which decide where a job runs. Chunks of 5 to 20 ms balance best. */
 export interface JobCost {

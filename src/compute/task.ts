@@ -1,8 +1,6 @@
-import { InputError } from '../diagram/errors.ts';
+import { InputError } from '../core/errors.ts';
+import type { Tick } from '../core/tick.ts';
 import type { Port } from './runtime.ts';
-
-/** Reports how much of the current chunk is done, from 0 to 1. */
-export type Tick = (fraction: number) => void;
 
 /**
  * Synchronous work that can run on any thread. `prepare` runs once a thread for each job, and its result once a

@@ -1,4 +1,4 @@
-import type { Matrix } from '../diagram/matrix.ts';
+import type { Matrix } from '../core/matrix.ts';
 
 /** A rectangle of a matrix: `rows` × `columns` entries, starting at (`row`, `column`). */
 export interface Tile {

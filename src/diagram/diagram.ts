@@ -1,4 +1,4 @@
-import { InputError } from './errors.ts';
+import { InputError } from '../core/errors.ts';
 import type { Filtration } from './filtration.ts';
 
 /** The bars of one homology dimension. */

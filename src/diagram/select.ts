@@ -1,5 +1,5 @@
+import { checkWhole, InputError } from '../core/errors.ts';
 import type { Bars, Diagram } from './diagram.ts';
-import { checkWhole, InputError } from './errors.ts';
 import { describeFiltration, type Filtration } from './filtration.ts';
 
 /** Essential bars are kept, dropped, or ended at the given value. */

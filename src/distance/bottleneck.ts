@@ -3,13 +3,14 @@
 // Bars further than the threshold from the diagonal need a mate within it. When no path can give one a mate, the rows
 // reached have too few neighbours, so by Hall's theorem the distance is at least the next length that would add one.
 // Columns leave the k-d tree as a search meets them, as in Efrat, Itai and Katz (2001).
-import { AlternatingTree } from './alternating-tree.ts';
-import { costAt } from './cost.ts';
-import { leafStart } from './kd-order.ts';
-import { compareLayers, type Layer } from './layer.ts';
-import { MinHeap } from './min-heap.ts';
-import { DIAGONAL, Pairing, type Side } from './pairing.ts';
-import { boxCost } from './site-tree.ts';
+
+import { MinHeap } from '../core/min-heap.ts';
+import { costAt } from './layer/cost.ts';
+import { leafStart } from './layer/kd-order.ts';
+import { compareLayers, type Layer } from './layer/layer.ts';
+import { AlternatingTree } from './wasserstein/alternating-tree.ts';
+import { DIAGONAL, Pairing, type Side } from './wasserstein/pairing.ts';
+import { boxCost } from './wasserstein/site-tree.ts';
 
 /** Lengths this far below the scale may have vanished when squared, so the pair is solved again at their own. */
 const UNDERFLOW_RISK = 1e-40;

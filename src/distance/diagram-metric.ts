@@ -1,11 +1,11 @@
 import type { PackedDiagrams } from '../diagram/packed.ts';
 import { Bottleneck } from './bottleneck.ts';
-import { combine } from './cost.ts';
-import { type EssentialBars, essentialBars, essentialDistance } from './essential.ts';
-import { Layer } from './layer.ts';
+import { combine } from './layer/cost.ts';
+import { type EssentialBars, essentialBars, essentialDistance } from './layer/essential.ts';
+import { Layer } from './layer/layer.ts';
 import { combiningOrder, type DistanceSettings } from './settings.ts';
 import { Sliced } from './sliced.ts';
-import { Wasserstein } from './wasserstein.ts';
+import { Wasserstein } from './wasserstein/wasserstein.ts';
 
 export type LayerMetric = Wasserstein | Bottleneck | Sliced;
 

@@ -1,10 +1,10 @@
 import type { Task } from '../compute/task.ts';
 import type { Tile } from '../compute/tiles.ts';
-import { type AuctionResults, NOT_SENT } from './auction-result.ts';
-import { combine } from './cost.ts';
+import { type AuctionResults, NOT_SENT } from './auction/result.ts';
 import { DiagramMetric } from './diagram-metric.ts';
+import { combine } from './layer/cost.ts';
 import { firstNeeded, type Problem } from './problem.ts';
-import { NO_SEARCH, PROVED_FROM_GPU, REPAIRED, type Wasserstein } from './wasserstein.ts';
+import { NO_SEARCH, PROVED_FROM_GPU, REPAIRED, type Wasserstein } from './wasserstein/wasserstein.ts';
 
 export interface TileWork {
   readonly tile: Tile;

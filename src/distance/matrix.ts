@@ -2,10 +2,10 @@ import { type ComputeOptions, type Context, chooseGpu, withContext } from '../co
 import { type Gpu, GpuError } from '../compute/gpu.ts';
 import { forEachConcurrently, Job } from '../compute/job.ts';
 import { type Block, placeBlock, type Tile, tiles } from '../compute/tiles.ts';
+import { type NamedMatrix, zeroMatrix } from '../core/matrix.ts';
 import type { DiagramInput } from '../diagram/diagram.ts';
-import { type NamedMatrix, zeroMatrix } from '../diagram/matrix.ts';
-import type { AuctionCounts } from './auction.ts';
-import { SUITED_GPU_BARS } from './auction-plan.ts';
+import type { AuctionCounts } from './auction/auction.ts';
+import { SUITED_GPU_BARS } from './auction/plan.ts';
 import { matrixTask, type TileWork } from './matrix-task.ts';
 import { layerSeconds, longestPairSeconds, type Problem, pairsIn, poseProblem, tileWeigher } from './problem.ts';
 import type { DistanceSettings, MetricOptions } from './settings.ts';
@@ -114,7 +114,7 @@ function auctionTiles(
   finish: (work: TileWork) => Promise<void>,
 ): Promise<AuctionCounts> {
   return gpu.scope(async (scope) => {
-    const { Auction } = await import('./auction.ts');
+    const { Auction } = await import('./auction/auction.ts');
     const auction = new Auction(gpu, scope, problem, context.backend === 'gpu');
     let failed = false;
     const fallBack = (error: unknown): undefined => {

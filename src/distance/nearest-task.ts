@@ -1,7 +1,7 @@
 import type { Task } from '../compute/task.ts';
-import { combine, costFor, LEAST_TRUSTED_COST } from './cost.ts';
 import { DiagramMetric } from './diagram-metric.ts';
-import { costLowerBound } from './lower-bound.ts';
+import { combine, costFor, LEAST_TRUSTED_COST } from './layer/cost.ts';
+import { costLowerBound } from './layer/lower-bound.ts';
 import type { Problem } from './problem.ts';
 
 export interface NearestSetup {

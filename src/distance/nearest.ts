@@ -1,7 +1,7 @@
 import { type ComputeOptions, withContext } from '../compute/context.ts';
 import { runTask } from '../compute/job.ts';
+import { checkWhole } from '../core/errors.ts';
 import type { DiagramInput } from '../diagram/diagram.ts';
-import { checkWhole } from '../diagram/errors.ts';
 import { nearestTask } from './nearest-task.ts';
 import { layerSeconds, poseProblem, tileWeigher } from './problem.ts';
 import type { MetricOptions } from './settings.ts';

@@ -1,13 +1,13 @@
+import { InputError } from '../core/errors.ts';
 import { type Diagram, type DiagramInput, toDiagrams } from '../diagram/diagram.ts';
-import { InputError } from '../diagram/errors.ts';
 import { packDiagrams } from '../diagram/packed.ts';
 import { selectBars } from '../diagram/select.ts';
-import { combine } from './cost.ts';
 import { DiagramMetric, type LayerMetric, layerMetric } from './diagram-metric.ts';
-import type { EssentialBars } from './essential.ts';
-import { DIAGONAL, type Pairing } from './pairing.ts';
+import { combine } from './layer/cost.ts';
+import type { EssentialBars } from './layer/essential.ts';
 import { type DistanceSettings, distanceSettings, type MetricOptions } from './settings.ts';
 import { Sliced } from './sliced.ts';
+import { DIAGONAL, type Pairing } from './wasserstein/pairing.ts';
 
 /** Two bars matched to each other, by their indices within one homology dimension. -1 is the diagonal. */
 export interface Match {

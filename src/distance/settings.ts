@@ -1,4 +1,4 @@
-import { checkAtLeast, checkChoice, checkWhole, InputError } from '../diagram/errors.ts';
+import { checkAtLeast, checkChoice, checkWhole, InputError } from '../core/errors.ts';
 import { checkDimensions, type Essential, type SelectOptions } from '../diagram/select.ts';
 
 export const METRICS = ['wasserstein', 'bottleneck', 'sliced'] as const;

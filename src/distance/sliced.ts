@@ -1,8 +1,8 @@
 // The sliced Wasserstein distance (Carrière, Cuturi and Oudot, 2017): the mean, over evenly spaced directions, of the
 // 1-Wasserstein distance between each diagram's projection joined with the projection of the other's diagonal images.
-import { sortedOrder } from '../persistence/reduction/sort.ts';
-import { Workspace } from '../persistence/workspace.ts';
-import type { Layer } from './layer.ts';
+import { sortedOrder } from '../core/sort.ts';
+import { Workspace } from '../core/workspace.ts';
+import type { Layer } from './layer/layer.ts';
 
 /** Sorted projections are kept for reuse in a pool of this many numbers, which is emptied when full. */
 const POOL_LIMIT = 2 ** 22;

@@ -1,9 +1,9 @@
-export { type Content, type CsvCell, tableToCsv } from './csv.ts';
-export { diagramsToCsv } from './diagram-csv.ts';
-export { diagramsToJson } from './diagram-json.ts';
+export { diagramsToCsv } from './formats/diagram-csv.ts';
+export { diagramsToJson } from './formats/diagram-json.ts';
+export { matrixToCsv, matrixToNpy, parseMatrix, type StoredMatrix } from './formats/matrix.ts';
 export type { InputKind, Item, ItemNotes, ParseOptions } from './item.ts';
-export { matrixToCsv, matrixToNpy, parseMatrix, type StoredMatrix } from './matrix.ts';
 export { type InputFile, parseFiles, parseItems } from './parse.ts';
-export { parseTable, type Table, type TableOptions, tableOfProperties } from './table.ts';
-export { type Joined, joinTargets, type TargetOptions } from './targets.ts';
+export { type Content, type CsvCell, tableToCsv } from './table/csv.ts';
+export { parseTable, type Table, type TableOptions, tableOfProperties } from './table/table.ts';
+export { type Joined, joinTargets, type TargetOptions } from './targets/targets.ts';
 export type { FileContent } from './text.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../diagram/errors.ts';
+import { InputError } from '../core/errors.ts';
 
 /** Node reads no larger file in one piece. */
 export const MAX_FILE_BYTES = 2_000_000_000;

@@ -1,4 +1,4 @@
-import { someOf } from './faults.ts';
+import { someOf } from '../core/faults.ts';
 import { stemOf, withoutExtension } from './file-names.ts';
 import { type Item, numberedName, type ParseOptions, warn } from './item.ts';
 

@@ -1,8 +1,8 @@
-import { InputError } from '../diagram/errors.ts';
-import { numberOf } from './diagram-json.ts';
+import { InputError } from '../core/errors.ts';
+import { numberOf } from './formats/diagram-json.ts';
+import { entryCount, type NumberArray } from './formats/npy.ts';
 import { numberedName } from './item.ts';
 import { checkLimit, MAX_ITEMS } from './limits.ts';
-import { entryCount, type NumberArray } from './npy.ts';
 
 /** The numbers of one item, from any format, before they are given a meaning. */
 export interface NumberBlock extends NumberArray {

@@ -1,21 +1,21 @@
 // Chooses the reader for a file.
-import { checkChoice, InputError } from '../diagram/errors.ts';
+import { checkChoice, InputError } from '../core/errors.ts';
 import { BarCollector } from './bars.ts';
-import { diagramsFromJson, isStoredDiagrams } from './diagram-json.ts';
-import { diagramFromBlock, isRipserOutput, parseRipserOutput } from './diagram-peers.ts';
-import { parseDiagramTable } from './diagram-table.ts';
 import { extensionOf, isMoleculeFile, stemOf } from './file-names.ts';
-import { unpack } from './gzip.ts';
-import { findHeader } from './header.ts';
+import { diagramsFromJson, isStoredDiagrams } from './formats/diagram-json.ts';
+import { diagramFromBlock, isRipserOutput, parseRipserOutput } from './formats/diagram-peers.ts';
+import { parseDiagramTable } from './formats/diagram-table.ts';
+import { unpack } from './formats/gzip.ts';
+import { parseJson } from './formats/json.ts';
+import { isNpy, parseNpy } from './formats/npy.ts';
+import { parseXyz, startsWithAtomCount } from './formats/xyz.ts';
 import { INPUT_KINDS, type Item, numberedName, type ParseOptions, warn } from './item.ts';
-import { parseJson } from './json.ts';
 import { type ItemFile, withUniqueNames } from './names.ts';
-import { isNpy, parseNpy } from './npy.ts';
 import { blockFromArray, blockFromJson, type NumberBlock, unstack } from './number-block.ts';
-import { parseNumberTable } from './number-table.ts';
 import { evenRows, type RawKind, samplesFromBlock } from './samples.ts';
+import { findHeader } from './table/header.ts';
+import { parseNumberTable } from './table/number-table.ts';
 import { type FileContent, TextFile } from './text.ts';
-import { parseXyz, startsWithAtomCount } from './xyz.ts';
 
 const OTHER_FORMAT = /^(pdb|cif|sdf|mol2?|npz|zip|xlsx?|ods|png|jpe?g|tiff?|pkl|h5|mat|rds|parquet)$/;
 

@@ -1,5 +1,5 @@
 // What a block of numbers means as raw data.
-import { InputError } from '../diagram/errors.ts';
+import { InputError } from '../core/errors.ts';
 import type { Grid, PointCloud, Sample } from '../persistence/sample.ts';
 import {
   firstAsymmetry,
@@ -9,7 +9,7 @@ import {
   fromTriangle,
   isLowerTriangle,
   isSquare,
-} from './distance-blocks.ts';
+} from './formats/distance-blocks.ts';
 import { type InputKind, type ParseOptions, warn } from './item.ts';
 import { type NumberBlock, unstack } from './number-block.ts';
 

@@ -1,5 +1,5 @@
 // From a file's bytes to its text, which is decoded a piece at a time, since a string holds at most 512 MB.
-import { InputError } from '../diagram/errors.ts';
+import { InputError } from '../core/errors.ts';
 import { checkLimit, MAX_LINE_BYTES } from './limits.ts';
 
 /** What a file holds: its bytes, gzipped or not, or its text. */

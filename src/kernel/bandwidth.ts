@@ -1,5 +1,5 @@
-import { checkWhole } from '../diagram/errors.ts';
-import type { Matrix } from '../diagram/matrix.ts';
+import { checkWhole } from '../core/errors.ts';
+import type { Matrix } from '../core/matrix.ts';
 
 /** Bandwidths worth trying on some data. `typical` is the default, and the ends bound a search. */
 export interface BandwidthRange {

@@ -1,17 +1,18 @@
 import { type ComputeOptions, type Context, withContext } from '../compute/context.ts';
+import { checkPositive, InputError } from '../core/errors.ts';
+import type { Matrix, NamedMatrix } from '../core/matrix.ts';
 import type { Diagram, DiagramInput } from '../diagram/diagram.ts';
-import { checkPositive, InputError } from '../diagram/errors.ts';
-import type { Matrix, NamedMatrix } from '../diagram/matrix.ts';
 import { type DistanceMatrix, distanceMatrix } from '../distance/index.ts';
 import { type BandwidthRange, bandwidthRange, SAMPLED_ITEMS, spreadSample } from './bandwidth.ts';
-import { featureDistanceCost, featureDistanceTask } from './feature-distance.ts';
-import { persistenceImages, persistenceLandscapes } from './features.ts';
-import { fisherCost, fisherTask } from './fisher.ts';
-import { gramFromCosts, kernelCosts } from './geodesic.ts';
+import { featureDistanceCost, featureDistanceTask } from './kernels/feature-distance.ts';
+import { persistenceImages, persistenceLandscapes } from './kernels/features.ts';
+import { fisherCost, fisherTask } from './kernels/fisher.ts';
+import { gramFromCosts, kernelCosts } from './kernels/geodesic.ts';
+import { weightedGaussianSum } from './kernels/point-sum.ts';
+import { type Computed, type KernelStats, onCpu, pointSumMatrix, scaleSpaceMatrix } from './kernels/sum-gram.ts';
 import { pairwiseMatrix, type Shape } from './pairwise.ts';
 import { toPlanes } from './planes.ts';
 import { pointScales } from './point-scales.ts';
-import { weightedGaussianSum } from './point-sum.ts';
 import {
   conflictBetween,
   isDistanceKernel,
@@ -21,7 +22,6 @@ import {
 } from './settings.ts';
 import { selectSides } from './sides.ts';
 import { checkRepair, type Repair, repairSpectrum } from './spectrum.ts';
-import { type Computed, type KernelStats, onCpu, pointSumMatrix, scaleSpaceMatrix } from './sum-gram.ts';
 
 export interface KernelOptions extends KernelParameters, ComputeOptions {
   /** The columns of a cross matrix, usually the training items. Defaults that come from data come from these. */

@@ -1,19 +1,5 @@
 export { type BandwidthRange, bandwidthGrid, bandwidthRange } from './bandwidth.ts';
 export {
-  type Features,
-  type ImageOptions,
-  type LandscapeOptions,
-  persistenceImages,
-  persistenceLandscapes,
-} from './features.ts';
-export {
-  type GeodesicKernel,
-  type GeodesicOptions,
-  gramFromCosts,
-  gramFromDistances,
-  kernelCosts,
-} from './geodesic.ts';
-export {
   type GramMatrix,
   type GramOptions,
   gramMatrix,
@@ -23,11 +9,25 @@ export {
   prepareKernel,
 } from './gram.ts';
 export {
+  type Features,
+  type ImageOptions,
+  type LandscapeOptions,
+  persistenceImages,
+  persistenceLandscapes,
+} from './kernels/features.ts';
+export {
+  type GeodesicKernel,
+  type GeodesicOptions,
+  gramFromCosts,
+  gramFromDistances,
+  kernelCosts,
+} from './kernels/geodesic.ts';
+export {
   SCALE_SPACE_GPU_ERROR,
   type ScaleSpaceDevice,
   type Segments,
   supplyScaleSpaceDevice,
-} from './scale-space-gpu.ts';
+} from './kernels/scale-space-gpu.ts';
+export type { KernelStats } from './kernels/sum-gram.ts';
 export { KERNELS, type Kernel, type KernelParameters, type KernelSettings } from './settings.ts';
 export { type Indefiniteness, indefiniteness, type Repair, type RepairedGram, repairSpectrum } from './spectrum.ts';
-export type { KernelStats } from './sum-gram.ts';

@@ -4,7 +4,7 @@ import type { Context } from '../compute/context.ts';
 import { runTask } from '../compute/job.ts';
 import type { Task } from '../compute/task.ts';
 import { type Block, placeBlock, type Tile, tiles } from '../compute/tiles.ts';
-import { type Matrix, zeroMatrix } from '../diagram/matrix.ts';
+import { type Matrix, zeroMatrix } from '../core/matrix.ts';
 
 /** A batch holds the rows' items and then, unless the matrix is symmetric, the columns'. */
 export interface Shape {

@@ -1,8 +1,8 @@
+import { checkChoice, checkPositive, InputError } from '../core/errors.ts';
 import type { Diagram } from '../diagram/diagram.ts';
-import { checkChoice, checkPositive, InputError } from '../diagram/errors.ts';
 import { checkDimensions } from '../diagram/select.ts';
 import { distanceSettings, type MetricOptions } from '../distance/settings.ts';
-import { type ImageOptions, imageSettings, type LandscapeOptions, landscapeSettings } from './features.ts';
+import { type ImageOptions, imageSettings, type LandscapeOptions, landscapeSettings } from './kernels/features.ts';
 import { pointScales } from './point-scales.ts';
 import { selection } from './sides.ts';
 import type { Repair } from './spectrum.ts';

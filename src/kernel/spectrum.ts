@@ -1,12 +1,12 @@
 // How far a Gram matrix is from positive semidefinite, and the usual repairs, with their extensions to new data
 // (Chen, Garcia, Gupta, Rahimi and Cazzanti, "Similarity-based Classification", 2009).
 import { randomLcg } from 'd3-random';
-import { checkChoice, InputError } from '../diagram/errors.ts';
-import type { Matrix } from '../diagram/matrix.ts';
-import { addScaled, combineRows, multiplyVector } from './dense.ts';
-import { symmetricEigen, symmetricEigenvalues } from './eigen.ts';
-import { type MatrixLike, withValues } from './geodesic.ts';
-import { hasConverged, type KrylovBasis, Lanczos } from './lanczos.ts';
+import { checkChoice, InputError } from '../core/errors.ts';
+import type { Matrix } from '../core/matrix.ts';
+import { addScaled, combineRows, multiplyVector } from '../numeric/dense.ts';
+import { symmetricEigen, symmetricEigenvalues } from '../numeric/eigen.ts';
+import { hasConverged, type KrylovBasis, Lanczos } from '../numeric/lanczos.ts';
+import { type MatrixLike, withValues } from './kernels/geodesic.ts';
 
 export const REPAIRS = ['clip', 'flip', 'shift'] as const;
 /** `clip` sets negative eigenvalues to 0, `flip` changes their sign, and `shift` raises all until the least is 0. */

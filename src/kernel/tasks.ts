@@ -1,6 +1,6 @@
 import type { AnyTask } from '../compute/task.ts';
-import { featureDistanceTask } from './feature-distance.ts';
-import { fisherTask } from './fisher.ts';
-import { pointSumTask } from './point-sum.ts';
+import { featureDistanceTask } from './kernels/feature-distance.ts';
+import { fisherTask } from './kernels/fisher.ts';
+import { pointSumTask } from './kernels/point-sum.ts';
 
 export const kernelTasks: readonly AnyTask[] = [pointSumTask, fisherTask, featureDistanceTask];

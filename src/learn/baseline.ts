@@ -1,9 +1,9 @@
 // What can be predicted without looking at the diagrams.
 
+import { mean, residualSquares } from '../numeric/statistics.ts';
 import { type Dataset, decide } from './estimator.ts';
-import type { Split } from './folds.ts';
 import type { Labels } from './observations.ts';
-import { mean, residualSquares } from './statistics.ts';
+import type { Split } from './selection/folds.ts';
 
 export interface LooBaseline {
   /** The mean of all targets, or of the item's own group. */

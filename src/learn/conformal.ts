@@ -1,5 +1,5 @@
 // How far a prediction can be trusted: the width of its interval, and how far from the training items it may be.
-import { InputError } from '../diagram/errors.ts';
+import { InputError } from '../core/errors.ts';
 import type { Block } from './view.ts';
 
 /** A training item this many times as isolated as the 95th percentile does not widen the domain. */

@@ -1,13 +1,13 @@
 // The models behind one interface. Each gives one output for a regression, and one score a class for a classification.
-import { InputError } from '../diagram/errors.ts';
-import type { Matrix } from '../diagram/matrix.ts';
+import { InputError } from '../core/errors.ts';
+import type { Matrix } from '../core/matrix.ts';
 import type { Repair } from '../kernel/spectrum.ts';
-import { neighbourOutputs } from './neighbours.ts';
+import { neighbourOutputs } from './estimators/neighbours.ts';
+import { fitLandmarkRidge, fitRidge, type Ridge, ridgeOutputs } from './estimators/ridge.ts';
+import { type PartiallyLinear, predictPartiallyLinear, Robinson } from './estimators/robinson.ts';
+import { smooth } from './estimators/smooth.ts';
+import { fitSvm, type Svm, svmOutputs } from './estimators/svm.ts';
 import { type Design, type Labels, take, takeDesign } from './observations.ts';
-import { fitLandmarkRidge, fitRidge, type Ridge, ridgeOutputs } from './ridge.ts';
-import { type PartiallyLinear, predictPartiallyLinear, Robinson } from './robinson.ts';
-import { smooth } from './smooth.ts';
-import { fitSvm, type Svm, svmOutputs } from './svm.ts';
 import { Block, type Source } from './view.ts';
 
 export const MODELS = ['krein-ridge', 'krein-svm', 'knn', 'nadaraya-watson', 'robinson'] as const;

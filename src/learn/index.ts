@@ -1,7 +1,13 @@
-export type { BandwidthCurve } from './bandwidth-search.ts';
 export type { LooBaseline } from './baseline.ts';
 export type { ModelName } from './estimator.ts';
-export type { Scheme } from './folds.ts';
+export type { Effect } from './estimators/robinson.ts';
 export type { Predictors } from './observations.ts';
-export type { Effect } from './robinson.ts';
-export { fitSmoother, predictSmoother, type SmootherFit, type SmootherName, type SmootherOptions } from './smoother.ts';
+export type { BandwidthCurve } from './selection/bandwidth-search.ts';
+export type { Scheme } from './selection/folds.ts';
+export {
+  fitSmoother,
+  predictSmoother,
+  type SmootherFit,
+  type SmootherName,
+  type SmootherOptions,
+} from './selection/smoother.ts';

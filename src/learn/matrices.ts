@@ -1,4 +1,4 @@
-import type { Matrix } from '../diagram/matrix.ts';
+import type { Matrix } from '../core/matrix.ts';
 
 /** The inner product of each row of `a` with each row of `b`: a·bᵀ. */
 export function rowProducts(a: Matrix, b: Matrix): Matrix {

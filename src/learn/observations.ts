@@ -1,5 +1,5 @@
-import { InputError } from '../diagram/errors.ts';
-import type { Matrix, NamedMatrix } from '../diagram/matrix.ts';
+import { InputError } from '../core/errors.ts';
+import type { Matrix, NamedMatrix } from '../core/matrix.ts';
 
 /** What is known of each item besides its shape, in the order of the items. */
 export interface Predictors {

@@ -1,5 +1,5 @@
 import type { AnyTask } from '../compute/task.ts';
-import { searchTask } from './search-task.ts';
-import { validationTask } from './validate.ts';
+import { searchTask } from './selection/search-task.ts';
+import { validationTask } from './selection/validate.ts';
 
 export const learnTasks: readonly AnyTask[] = [searchTask, validationTask];

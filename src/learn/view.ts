@@ -1,7 +1,7 @@
-import { type Matrix, zeroMatrix } from '../diagram/matrix.ts';
-import { gramFromCosts } from '../kernel/geodesic.ts';
+import { type Matrix, zeroMatrix } from '../core/matrix.ts';
+import { gramFromCosts } from '../kernel/kernels/geodesic.ts';
+import { nearestColumns } from './estimators/neighbours.ts';
 import { submatrix } from './matrices.ts';
-import { nearestColumns } from './neighbours.ts';
 
 /** A kernel exp(-cost/h). The cost is the `order`-norm of the layers, one a homology dimension, or its square. */
 export interface CostSource {

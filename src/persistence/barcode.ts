@@ -1,5 +1,5 @@
+import type { Workspace } from '../core/workspace.ts';
 import type { Bars } from '../diagram/diagram.ts';
-import type { Workspace } from './workspace.ts';
 
 /** Which bars are kept. */
 export interface BarRules {

@@ -1,6 +1,7 @@
 import { type Context, withContext } from '../compute/context.ts';
+import { checkPositive, InputError } from '../core/errors.ts';
+import { tooLarge } from '../core/workspace.ts';
 import type { Diagram } from '../diagram/diagram.ts';
-import { checkPositive, InputError } from '../diagram/errors.ts';
 import type { Filtration, FiltrationKind } from '../diagram/filtration.ts';
 import { checkDimensions } from '../diagram/select.ts';
 import { filtrationOf, type PersistenceOptions, settingsOf } from './options.ts';
@@ -10,7 +11,6 @@ import type { SampleInput } from './sample.ts';
 import { computeItems } from './schedule.ts';
 import type { Item } from './tasks.ts';
 import { toSample } from './validate.ts';
-import { tooLarge } from './workspace.ts';
 
 /** The diagram of a sample. */
 export interface SampleDiagram extends Diagram {

@@ -1,5 +1,5 @@
 import type { ComputeOptions } from '../compute/context.ts';
-import { checkAtLeast, checkChoice, checkWhole, InputError } from '../diagram/errors.ts';
+import { checkAtLeast, checkChoice, checkWhole, InputError } from '../core/errors.ts';
 import {
   FILTRATION_KINDS,
   type Filtration,

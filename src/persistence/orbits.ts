@@ -1,5 +1,5 @@
 import { randomLcg } from 'd3-random';
-import { checkWhole } from '../diagram/errors.ts';
+import { checkWhole } from '../core/errors.ts';
 import type { PointCloud } from './sample.ts';
 
 /** The five classes of ORBIT5K. */

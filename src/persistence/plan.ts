@@ -1,10 +1,11 @@
 // Rough time and memory of a sample, known before any work: they decide where it runs, and whether it is refused.
+
+import { SORT_BYTES } from '../core/sort.ts';
 import type { Filtration } from '../diagram/filtration.ts';
 import { BYTES_PER_CELL } from './alpha/complex.ts';
 import { BYTES_PER_PIXEL } from './cubical/image.ts';
 import { BYTES_PER_VOXEL } from './cubical/volume.ts';
 import { CloudMetric, pairCount } from './metric.ts';
-import { SORT_BYTES } from './reduction/sort.ts';
 import { countWithin } from './rips/edges.ts';
 import type { Grid, PointCloud, Sample } from './sample.ts';
 

@@ -1,10 +1,10 @@
 // Chooses a sample's filtration, and puts the sample in the form that it needs.
-import { InputError } from '../diagram/errors.ts';
+import { InputError } from '../core/errors.ts';
+import { tooLarge } from '../core/workspace.ts';
 import type { FiltrationKind } from '../diagram/filtration.ts';
 import { elementSymbol, type Settings } from './options.ts';
 import type { Grid, PointCloud, Sample } from './sample.ts';
 import { pickPoints } from './spatial-order.ts';
-import { tooLarge } from './workspace.ts';
 
 export function defaultKind(sample: Sample, settings: Settings): FiltrationKind {
   if (sample.kind === 'distances' || sample.kind === 'edges') return 'rips';

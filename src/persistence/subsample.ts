@@ -1,10 +1,11 @@
 // Farthest-point subsampling (Gonzalez), with bounds from the stability of Čech and Rips persistence (Chazal,
 // de Silva and Oudot).
+
+import type { Workspace } from '../core/workspace.ts';
 import type { Filtration } from '../diagram/filtration.ts';
 import { CloudMetric, MatrixMetric, type Metric, pairCount } from './metric.ts';
 import type { PointCloud, PointDistances } from './sample.ts';
 import { pickPoints } from './spatial-order.ts';
-import type { Workspace } from './workspace.ts';
 
 interface Cover {
   readonly landmarks: Int32Array;

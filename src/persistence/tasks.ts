@@ -1,4 +1,5 @@
 import type { AnyTask, Task } from '../compute/task.ts';
+import { Workspace } from '../core/workspace.ts';
 import type { Bars } from '../diagram/diagram.ts';
 import type { Filtration } from '../diagram/filtration.ts';
 import { alphaPersistence } from './alpha/alpha.ts';
@@ -10,7 +11,6 @@ import type { Estimates } from './rips/estimates.ts';
 import { ripsPersistence } from './rips/rips.ts';
 import type { Grid, Sample } from './sample.ts';
 import { subsample } from './subsample.ts';
-import { Workspace } from './workspace.ts';
 
 /** A sample that is checked and in the form that its filtration needs. */
 export interface Item {

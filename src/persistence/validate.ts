@@ -1,8 +1,8 @@
-import { InputError } from '../diagram/errors.ts';
+import { InputError } from '../core/errors.ts';
+import { Workspace } from '../core/workspace.ts';
 import { pairCount } from './metric.ts';
 import { MISSING, TupleTable } from './reduction/tuple-table.ts';
 import type { EdgeList, Grid, PointCloud, PointDistances, Sample, SampleInput } from './sample.ts';
-import { Workspace } from './workspace.ts';
 
 /** Validates a sample, first building it if it is a plain list, which then takes `listName` as its name. */
 export function toSample(input: SampleInput, listName: string): Sample {

@@ -1,7 +1,7 @@
 // The kernels and homology dimensions that `fit` chooses among, with their matrices.
 import type { Context } from '../compute/context.ts';
+import type { Matrix } from '../core/matrix.ts';
 import type { Diagram } from '../diagram/diagram.ts';
-import type { Matrix } from '../diagram/matrix.ts';
 import { type DistanceMatrix, distanceMatrix } from '../distance/index.ts';
 import { combiningOrder, type DistanceSettings, distanceSettings } from '../distance/settings.ts';
 import { bandwidthGrid, bandwidthRange, SAMPLED_ITEMS, spreadIndices } from '../kernel/bandwidth.ts';

@@ -1,7 +1,7 @@
-import type { Effect } from '../learn/robinson.ts';
-import type { SmootherFit } from '../learn/smoother.ts';
+import { alignTable, formatScore, listOf, wrap } from '../core/text.ts';
+import type { Effect } from '../learn/estimators/robinson.ts';
+import type { SmootherFit } from '../learn/selection/smoother.ts';
 import type { DistanceComparison } from './compare.ts';
-import { alignTable, formatScore, listOf, wrap } from './text.ts';
 
 /** A comparison's table, with its numbers already written out. */
 export interface ComparisonTable {

@@ -1,6 +1,6 @@
 import { type ComputeOptions, type Context, withContext } from '../compute/context.ts';
+import { InputError } from '../core/errors.ts';
 import { type Diagram, type DiagramInput, toDiagram } from '../diagram/diagram.ts';
-import { InputError } from '../diagram/errors.ts';
 import type { Filtration } from '../diagram/filtration.ts';
 import { type SelectOptions, selectBars } from '../diagram/select.ts';
 import { type PersistenceOptions, persistenceDiagrams, type Sample, type SampleInput } from '../persistence/index.ts';

@@ -1,16 +1,16 @@
 // What `fit` is asked to do. Everything here is checked before any diagram or distance is computed.
 import { randomLcg } from 'd3-random';
-import { checkChoice, checkPositive, checkWhole, InputError } from '../diagram/errors.ts';
+import { checkChoice, checkPositive, checkWhole, InputError } from '../core/errors.ts';
 import { type DistanceMatrix, type DistanceSettings, distanceSettings } from '../distance/index.ts';
-import { GEODESIC_KERNELS } from '../kernel/geodesic.ts';
+import { GEODESIC_KERNELS } from '../kernel/kernels/geodesic.ts';
 import { KERNELS, type Kernel, type KernelParameters } from '../kernel/settings.ts';
 import { REPAIRS, type Repair } from '../kernel/spectrum.ts';
 import { type Dataset, MODELS, type ModelName } from '../learn/estimator.ts';
-import { SCHEMES, type Scheme, shuffled } from '../learn/folds.ts';
+import { checkLinearTerms } from '../learn/estimators/robinson.ts';
 import { type Labels, type Predictors, toDesign, toLabels, toNumbers } from '../learn/observations.ts';
-import { checkLinearTerms } from '../learn/robinson.ts';
-import { hasLinearPart } from '../learn/smoother.ts';
-import type { Plan } from '../learn/validate.ts';
+import { SCHEMES, type Scheme, shuffled } from '../learn/selection/folds.ts';
+import { hasLinearPart } from '../learn/selection/smoother.ts';
+import type { Plan } from '../learn/selection/validate.ts';
 import { indices } from '../learn/view.ts';
 import type { DiagramOptions } from './diagrams.ts';
 

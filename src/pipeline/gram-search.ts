@@ -1,13 +1,13 @@
 // Smoothers on a kernel, such as the scale-space kernel, whose whole matrix must be computed for each bandwidth.
 import type { Context } from '../compute/context.ts';
+import type { Matrix } from '../core/matrix.ts';
 import type { Diagram } from '../diagram/diagram.ts';
-import type { Matrix } from '../diagram/matrix.ts';
 import { bandwidthGrid, spreadIndices } from '../kernel/bandwidth.ts';
 import { type KernelFamily, prepareKernel } from '../kernel/gram.ts';
 import type { Kernel } from '../kernel/settings.ts';
-import { bestBandwidth, toCurve } from '../learn/bandwidth-search.ts';
 import { take, takeDesign } from '../learn/observations.ts';
-import { fitSmoothers, type SmootherData, type SmootherFit, type SmootherName } from '../learn/smoother.ts';
+import { bestBandwidth, toCurve } from '../learn/selection/bandwidth-search.ts';
+import { fitSmoothers, type SmootherData, type SmootherFit, type SmootherName } from '../learn/selection/smoother.ts';
 import { costsOfGram } from '../learn/view.ts';
 
 const GRID_SIZE = 7;

@@ -1,5 +1,5 @@
+import { InputError } from '../core/errors.ts';
 import type { Diagram } from '../diagram/diagram.ts';
-import { InputError } from '../diagram/errors.ts';
 import { checkDimensions } from '../diagram/select.ts';
 import { type DistanceMatrix, distance, type MetricOptions } from '../distance/index.ts';
 import { checkDistances } from '../learn/observations.ts';

@@ -1,9 +1,9 @@
 // The model file: JSON, with a version and a checksum. Files of every earlier version must go on opening.
 import * as v from 'valibot';
-import { InputError } from '../diagram/errors.ts';
+import { InputError } from '../core/errors.ts';
 import { FILTRATION_KINDS, FILTRATION_SETTINGS, type Filtration } from '../diagram/filtration.ts';
 import { kernelSettingsSchema } from '../kernel/schema.ts';
-import { SCHEMES } from '../learn/folds.ts';
+import { SCHEMES } from '../learn/selection/folds.ts';
 import type { Model } from './model.ts';
 
 const FORMAT = 'topokernel-model';

@@ -1,7 +1,7 @@
+import { alignTable, formatScore, wrap } from '../core/text.ts';
 import { describeFiltration } from '../diagram/filtration.ts';
 import { describeLinearPart } from './comparison-table.ts';
 import type { Model, Score, Validation } from './model.ts';
-import { alignTable, formatScore, wrap } from './text.ts';
 
 /** What was chosen and how well it validates, for a terminal. */
 export function modelText(model: Model): string {

@@ -2,7 +2,7 @@ import type { Diagram } from '../diagram/diagram.ts';
 import type { Filtration } from '../diagram/filtration.ts';
 import type { KernelSettings } from '../kernel/settings.ts';
 import type { Estimator } from '../learn/estimator.ts';
-import type { Scheme } from '../learn/folds.ts';
+import type { Scheme } from '../learn/selection/folds.ts';
 
 /** One of the two, as the task is a regression or a classification. */
 export interface Score {

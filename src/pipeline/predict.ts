@@ -1,19 +1,19 @@
 import { type Context, withContext } from '../compute/context.ts';
+import { InputError } from '../core/errors.ts';
+import { listOf } from '../core/text.ts';
 import { type Diagram, toDiagram } from '../diagram/diagram.ts';
-import { InputError } from '../diagram/errors.ts';
 import { distanceMatrix } from '../distance/index.ts';
 import { prepareKernel } from '../kernel/gram.ts';
 import { checkCoverage, conformalRadius } from '../learn/conformal.ts';
 import { decide, estimatorOutputs } from '../learn/estimator.ts';
-import { nearestColumns } from '../learn/neighbours.ts';
+import { nearestColumns } from '../learn/estimators/neighbours.ts';
 import { type Design, type Predictors, takeDesign, toDesign } from '../learn/observations.ts';
-import { checkReached } from '../learn/smoother.ts';
+import { checkReached } from '../learn/selection/smoother.ts';
 import { Block, indices } from '../learn/view.ts';
 import { filtrationOptions } from '../persistence/index.ts';
 import { domainSettings } from './candidates.ts';
 import { computeDiagrams, type DiagramOptions, type Input, isRaw, nameOf, sampleOf } from './diagrams.ts';
 import type { Model } from './model.ts';
-import { listOf } from './text.ts';
 
 /** Filtration settings come from the model, and any that are given must agree with it. */
 export interface PredictOptions extends Predictors, DiagramOptions {

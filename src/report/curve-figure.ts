@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import type { SmootherFit } from '../learn/smoother.ts';
+import type { SmootherFit } from '../learn/selection/smoother.ts';
 import { MODEL_TITLES } from '../pipeline/comparison-table.ts';
 import { dotMark } from './dots.ts';
 import { axis, COLOURS, draw, extent, type FigureOptions, swatch } from './figure.ts';

@@ -1,7 +1,7 @@
 // Figures with a dot for each item.
 import * as Plot from '@observablehq/plot';
-import type { Scaling } from '../learn/explore/index.ts';
-import type { SmootherFit } from '../learn/smoother.ts';
+import type { Scaling } from '../explore/index.ts';
+import type { SmootherFit } from '../learn/selection/smoother.ts';
 import type { Comparison } from '../pipeline/compare.ts';
 import { MODEL_TITLES } from '../pipeline/comparison-table.ts';
 import { dotMark } from './dots.ts';

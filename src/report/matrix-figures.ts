@@ -1,8 +1,8 @@
 import * as Plot from '@observablehq/plot';
-import type { Matrix } from '../diagram/matrix.ts';
-import { type GeodesicOptions, gramFromDistances } from '../kernel/geodesic.ts';
-import type { Dendrogram } from '../learn/explore/index.ts';
-import { mean } from '../learn/statistics.ts';
+import type { Matrix } from '../core/matrix.ts';
+import type { Dendrogram } from '../explore/index.ts';
+import { type GeodesicOptions, gramFromDistances } from '../kernel/kernels/geodesic.ts';
+import { mean } from '../numeric/statistics.ts';
 import { axis, brief, draw, extent, type FigureOptions, INK } from './figure.ts';
 import { type GroupStyles, groupStyles } from './groups.ts';
 import { pngUrl } from './png.ts';

@@ -1,9 +1,9 @@
+import { listOf } from '../core/text.ts';
 import { describeFiltration } from '../diagram/filtration.ts';
 import { commonFiltration } from '../diagram/select.ts';
-import { indexOfLeast } from '../learn/statistics.ts';
+import { indexOfLeast } from '../numeric/statistics.ts';
 import type { Comparison } from '../pipeline/compare.ts';
 import { comparisonTable } from '../pipeline/comparison-table.ts';
-import { listOf } from '../pipeline/text.ts';
 import { element } from './markup.ts';
 import style from './report.css?raw';
 import { type Figure, sectionsOf } from './sections.ts';

@@ -1,7 +1,7 @@
 import type { Diagram } from '../diagram/diagram.ts';
+import { classicalScaling, completeLinkage } from '../explore/index.ts';
 import { bandwidthRange } from '../kernel/bandwidth.ts';
-import { GEODESIC_KERNELS } from '../kernel/geodesic.ts';
-import { classicalScaling, completeLinkage } from '../learn/explore/index.ts';
+import { GEODESIC_KERNELS } from '../kernel/kernels/geodesic.ts';
 import type { Comparison } from '../pipeline/compare.ts';
 import { curveFigure } from './curve-figure.ts';
 import { diagramFigure } from './diagram-figures.ts';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { costFor } from '../../src/distance/cost.ts';
-import { buildGainGraph, GRAPH } from '../../src/distance/gain-graph.ts';
-import { Layer } from '../../src/distance/layer.ts';
-import { Pairing } from '../../src/distance/pairing.ts';
+import { costFor } from '../../src/distance/layer/cost.ts';
+import { Layer } from '../../src/distance/layer/layer.ts';
+import { buildGainGraph, GRAPH } from '../../src/distance/wasserstein/gain-graph.ts';
+import { Pairing } from '../../src/distance/wasserstein/pairing.ts';
 import { norm, toDiagonal } from './oracles.ts';
 
 // The proof trusts the graph to be complete. Small whole numbers give many bars that touch or are born together.

@@ -1,7 +1,7 @@
 import { randomLcg } from 'd3-random';
 import { describe, expect, test } from 'vitest';
-import { Layer } from '../../src/distance/layer.ts';
-import { PROVED_FROM_GPU, REPAIRED, SOLVED_ON_CPU, Wasserstein } from '../../src/distance/wasserstein.ts';
+import { Layer } from '../../src/distance/layer/layer.ts';
+import { PROVED_FROM_GPU, REPAIRED, SOLVED_ON_CPU, Wasserstein } from '../../src/distance/wasserstein/wasserstein.ts';
 import { distance, distanceMatrix, nearestDiagrams } from '../../src/index.ts';
 import cases from '../cases/distances.json';
 import { assertAllClose, assertClose, reviveInfinities } from '../support/numbers.ts';

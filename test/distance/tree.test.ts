@@ -3,7 +3,7 @@ import { describe, vi } from 'vitest';
 import { testAgainstHungarian } from './checks.ts';
 import { SHAPES } from './shapes.ts';
 
-vi.mock('../../src/distance/gain-graph.ts', async (original) => ({
+vi.mock('../../src/distance/wasserstein/gain-graph.ts', async (original) => ({
   ...(await original()),
   buildGainGraph: () => false,
 }));

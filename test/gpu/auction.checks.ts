@@ -1,8 +1,8 @@
 import { assert } from 'chai';
 import { chooseGpu } from '../../src/compute/context.ts';
-import { Auction } from '../../src/distance/auction.ts';
-import { MAX_GPU_BARS } from '../../src/distance/auction-plan.ts';
-import { compareLayers, Layer } from '../../src/distance/layer.ts';
+import { Auction } from '../../src/distance/auction/auction.ts';
+import { MAX_GPU_BARS } from '../../src/distance/auction/plan.ts';
+import { compareLayers, Layer } from '../../src/distance/layer/layer.ts';
 import { poseProblem } from '../../src/distance/problem.ts';
 import { distance, distanceMatrix, Engine } from '../../src/index.ts';
 import cases from '../cases/distances.json';

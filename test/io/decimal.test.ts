@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { scanDecimal } from '../../src/io/decimal.ts';
+import { scanDecimal } from '../../src/io/table/decimal.ts';
 
 function scan(text) {
   const cursor = { text: `${text},`, at: 0 };

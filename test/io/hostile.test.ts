@@ -2,11 +2,11 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { InputError } from '../../src/core/errors.ts';
 import { toDiagram } from '../../src/diagram/diagram.ts';
-import { InputError } from '../../src/diagram/errors.ts';
+import { entryCount, npyHeader } from '../../src/io/formats/npy.ts';
 import { joinTargets, parseItems, parseMatrix, parseTable } from '../../src/io/index.ts';
 import { INPUT_KINDS } from '../../src/io/item.ts';
-import { entryCount, npyHeader } from '../../src/io/npy.ts';
 import { fixture, read, refusal } from './support.ts';
 
 const SEEDS = {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { InputError } from '../../src/diagram/errors.ts';
+import { InputError } from '../../src/core/errors.ts';
 import { parseItems } from '../../src/io/index.ts';
 
 export function fixture(name) {

@@ -1,9 +1,9 @@
 import { randomLcg, randomNormal } from 'd3-random';
 import { EigenvalueDecomposition } from 'ml-matrix';
 import { describe, expect, test } from 'vitest';
-import { multiplyVector } from '../../src/kernel/dense.ts';
-import { spectralBasis, symmetricEigen } from '../../src/kernel/eigen.ts';
-import { Lanczos, leadingEigen } from '../../src/kernel/lanczos.ts';
+import { multiplyVector } from '../../src/numeric/dense.ts';
+import { spectralBasis, symmetricEigen } from '../../src/numeric/eigen.ts';
+import { Lanczos, leadingEigen } from '../../src/numeric/lanczos.ts';
 
 const normal = randomNormal.source(randomLcg(0.25))();
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { decide, estimatorOutputs, Training } from '../../src/learn/estimator.ts';
+import { nearestColumns, neighbourOutputs } from '../../src/learn/estimators/neighbours.ts';
+import { fitLandmarkRidge, ridgeOutputs } from '../../src/learn/estimators/ridge.ts';
+import { svmDecisions } from '../../src/learn/estimators/svm.ts';
 import { rowOf, rowProducts } from '../../src/learn/matrices.ts';
-import { nearestColumns, neighbourOutputs } from '../../src/learn/neighbours.ts';
-import { fitLandmarkRidge, ridgeOutputs } from '../../src/learn/ridge.ts';
-import { svmDecisions } from '../../src/learn/svm.ts';
 import { indices } from '../../src/learn/view.ts';
 import { assertAllClose } from '../support/numbers.ts';
 import { assertNear, expected, manhattan, testPart, trainPart } from './support.ts';

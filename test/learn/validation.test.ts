@@ -2,10 +2,10 @@ import { randomLcg } from 'd3-random';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { withContext } from '../../src/compute/context.ts';
-import { splitItems } from '../../src/learn/folds.ts';
-import { residualSquares } from '../../src/learn/statistics.ts';
-import { trainAndValidate } from '../../src/learn/validate.ts';
+import { splitItems } from '../../src/learn/selection/folds.ts';
+import { trainAndValidate } from '../../src/learn/selection/validate.ts';
 import { Block, indices } from '../../src/learn/view.ts';
+import { residualSquares } from '../../src/numeric/statistics.ts';
 import { assertAllClose } from '../support/numbers.ts';
 import { manhattan } from './support.ts';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Engine } from '../../src/compute/index.ts';
-import { barsOf, InputError } from '../../src/diagram/index.ts';
+import { barsOf, InputError } from '../../src/index.ts';
 import {
   filtrationOptions,
   orbits,

@@ -4,7 +4,7 @@ import { env } from 'node:process';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { JobType } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { InputError } from '../../diagram/errors.ts';
+import { InputError } from '../../core/errors.ts';
 import type { QueueOptions } from './options.ts';
 
 export interface Connection {

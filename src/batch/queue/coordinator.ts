@@ -5,7 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { Context } from '../../compute/context.ts';
-import { InputError } from '../../diagram/errors.ts';
+import { InputError } from '../../core/errors.ts';
 import type { Piece, Solved, Solver } from '../piece.ts';
 import { briefly, type Connection, connect, PREFIX, STATES } from './connection.ts';
 import { decodeResult, encodeJob, type JobData, resultsKey } from './messages.ts';

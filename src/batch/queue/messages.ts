@@ -2,8 +2,8 @@
 // A result goes to a list of its own in binary: as a job's return value it would be JSON, and be copied into
 // BullMQ's stream of events, which keeps thousands.
 import * as v from 'valibot';
+import { InputError } from '../../core/errors.ts';
 import type { Diagram } from '../../diagram/diagram.ts';
-import { InputError } from '../../diagram/errors.ts';
 import { packDiagrams } from '../../diagram/packed.ts';
 import type { Piece, PieceStats, Solved } from '../piece.ts';
 import { settingsSchema } from '../record.ts';

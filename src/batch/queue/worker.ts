@@ -3,7 +3,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Job } from 'bullmq';
 import { type ComputeOptions, chooseGpu, withContext } from '../../compute/context.ts';
-import { checkAtLeast, checkPositive, InputError } from '../../diagram/errors.ts';
+import { checkAtLeast, checkPositive, InputError } from '../../core/errors.ts';
 import { addStats, NO_STATS, type PieceStats, solvePiece } from '../piece.ts';
 import { briefly, type Connection, connect, PREFIX, STATES } from './connection.ts';
 import { decodeJob, encodeResult, resultsKey } from './messages.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../diagram/errors.ts';
+import { InputError } from '../../core/errors.ts';
 
 const CAUSES: Readonly<Record<string, string | undefined>> = {
   ENOENT: 'no such file or folder',

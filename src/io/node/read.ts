@@ -2,15 +2,15 @@ import { Buffer } from 'node:buffer';
 import { createReadStream, type Dirent, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import process from 'node:process';
-import { InputError } from '../../diagram/errors.ts';
-import { someOf } from '../faults.ts';
+import { InputError } from '../../core/errors.ts';
+import { someOf } from '../../core/faults.ts';
+import { didYouMean } from '../../core/suggest.ts';
 import { extensionOf, isDataFile, isMoleculeFile } from '../file-names.ts';
+import { parseMatrix, type StoredMatrix } from '../formats/matrix.ts';
 import { type Item, type ParseOptions, warn } from '../item.ts';
 import { checkLimit, MAX_FILE_BYTES, MAX_PIPE_BYTES } from '../limits.ts';
-import { parseMatrix, type StoredMatrix } from '../matrix.ts';
 import { type InputFile, parseFiles } from '../parse.ts';
-import { didYouMean } from '../suggest.ts';
-import { parseTable, type Table, type TableOptions } from '../table.ts';
+import { parseTable, type Table, type TableOptions } from '../table/table.ts';
 import { fileFault } from './errors.ts';
 
 /** The diagrams or raw data in files and folders, in order. `-` is standard input. */

@@ -2,8 +2,8 @@ import { accessSync, constants, realpathSync, type Stats, statSync } from 'node:
 import { writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline, Readable } from 'node:stream';
-import { InputError } from '../../diagram/errors.ts';
-import type { Content } from '../csv.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Content } from '../table/csv.ts';
 import { fileFault } from './errors.ts';
 
 /** Throws now what `writeOutput` would throw for this path after the work is done. */

@@ -1,8 +1,8 @@
+import type { Workspace } from '../../core/workspace.ts';
 import type { Barcode, BarList } from '../barcode.ts';
 import { reduceComplex } from '../reduction/complex.ts';
 import type { BarSink } from '../reduction/components.ts';
 import { magnitudeOf, type Points, shuffle, sortSpatially } from '../spatial-order.ts';
-import type { Workspace } from '../workspace.ts';
 import { BYTES_PER_CELL, planeComplex, spaceComplex } from './complex.ts';
 import { Delaunay } from './delaunay.ts';
 import { areCollinear, orientation3 } from './predicates.ts';

@@ -1,9 +1,10 @@
 // The Delaunay-Čech filtration: each Delaunay simplex enters at the radius of its smallest enclosing ball. It has the
 // same persistence as the alpha filtration (Bauer and Edelsbrunner, "The Morse theory of Čech and Delaunay
 // complexes"), and unlike a circumradius that radius is well conditioned on slivers. Values here are squared.
+
+import type { Workspace } from '../../core/workspace.ts';
 import type { CellComplex } from '../reduction/complex.ts';
 import type { FilteredGraph } from '../reduction/components.ts';
-import type { Workspace } from '../workspace.ts';
 import type { Delaunay } from './delaunay.ts';
 import { centredRadius, squaredHalfLength, triangleRadius } from './radii.ts';
 

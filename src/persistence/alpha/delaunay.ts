@@ -1,7 +1,7 @@
 // Delaunay triangulation in the plane or in space, by Bowyer and Watson's insertion with exact predicates. A point
 // displaces only the cells whose spheres hold it strictly. That breaks ties as if each point were lifted a little
 // more than all before it, so cospherical input gives a valid triangulation with no flat cell.
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../../core/workspace.ts';
 import { insideCircle, insideSphere, orientation2, orientation3 } from './predicates.ts';
 
 /** The vertex at infinity, which makes a cell with each facet of the hull. */

@@ -1,6 +1,8 @@
 // Sublevel persistence of an image whose pixels are closed squares. Components grow through corners as the level
 // rises; by duality, holes are the components that grow through sides as it falls. Most pixels only extend a basin
 // that is already there, so just the saddles between basins are sorted and merged.
+
+import type { Workspace } from '../../core/workspace.ts';
 import type { Barcode } from '../barcode.ts';
 import {
   BLOCK,
@@ -10,7 +12,6 @@ import {
   mergeComponents,
   RISING,
 } from '../reduction/components.ts';
-import type { Workspace } from '../workspace.ts';
 
 export const BYTES_PER_PIXEL = 56;
 

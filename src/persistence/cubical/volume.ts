@@ -1,8 +1,9 @@
 // Sublevel persistence of a volume whose voxels are closed cubes: a face, edge or vertex enters with the first voxel
 // that holds it.
+
+import type { Workspace } from '../../core/workspace.ts';
 import type { Barcode } from '../barcode.ts';
 import { type CellComplex, reduceComplex } from '../reduction/complex.ts';
-import type { Workspace } from '../workspace.ts';
 import { lowest } from './image.ts';
 
 export const BYTES_PER_VOXEL = 360;

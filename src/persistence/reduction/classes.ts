@@ -2,7 +2,7 @@
 // homology classes alive (Dey, Fan and Wang). A boundary whose sum is not zero ends its youngest class, which from
 // then on stands for the sum of the others. Sums are brought up to date when read, and kept so, as in the
 // retrospective reduction of Bauer, Bin Masood, Giunti, Houry, Kerber and Rathod.
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../../core/workspace.ts';
 
 /** The node of the empty sum. */
 export const ZERO = 0;

@@ -1,10 +1,11 @@
 // Persistence of a filtered cell complex that fills a ball in the plane or in space. The bottom dimension comes from
 // its edges, and the top one from the dual graph by Alexander duality. In space, the edges and faces that those two
 // passes leave unpaired are exactly the births and deaths of dimension 1, so nothing else is reduced.
-import type { Workspace } from '../workspace.ts';
+
+import { sortedOrder } from '../../core/sort.ts';
+import type { Workspace } from '../../core/workspace.ts';
 import { Classes } from './classes.ts';
 import { type BarSink, BLOCK, FALLING, type FilteredGraph, mergeComponents, RISING } from './components.ts';
-import { sortedOrder } from './sort.ts';
 
 export interface CellComplex {
   /** Vertices and edges. */

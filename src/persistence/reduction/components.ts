@@ -1,6 +1,7 @@
 // Persistence of connected components by union-find. Run backwards on the dual graph, it gives the top dimension.
-import type { Workspace } from '../workspace.ts';
-import { sortedOrder } from './sort.ts';
+
+import { sortedOrder } from '../../core/sort.ts';
+import type { Workspace } from '../../core/workspace.ts';
 
 /** Receives a bar. */
 export interface BarSink {

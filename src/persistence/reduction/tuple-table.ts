@@ -1,4 +1,4 @@
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../../core/workspace.ts';
 
 /** What `get` returns for a key that was never set. */
 export const MISSING = -1;

@@ -1,7 +1,8 @@
 // The edges of a Rips filtration, from each kind of input.
+
+import type { Workspace } from '../../core/workspace.ts';
 import { type CloudMetric, type Metric, pairCount } from '../metric.ts';
 import type { EdgeList } from '../sample.ts';
-import type { Workspace } from '../workspace.ts';
 
 export type Edges = Pick<EdgeList, 'size' | 'ends' | 'lengths'>;
 

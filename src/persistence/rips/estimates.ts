@@ -1,7 +1,8 @@
 // Float32 distances from a GPU only rule pairs out: those surely beyond the threshold or the enclosing radius. Every
 // other pair is measured again in float64, so the bars are the same bit for bit.
+
+import type { Workspace } from '../../core/workspace.ts';
 import { type CloudMetric, pairCount } from '../metric.ts';
-import type { Workspace } from '../workspace.ts';
 import { enclosingRadius } from './edges.ts';
 
 /** Points in the form that a device takes: point by point, each coordinate from -1 to 1. */

@@ -1,6 +1,6 @@
 // Above dimension 1, memory depends on the shape of the data far more than on its size: a million edges in a plane
 // need little, and in fifty dimensions more than any machine has. So a few edges are tried before the sweep begins.
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../../core/workspace.ts';
 import type { Edges } from './edges.ts';
 import type { Links } from './links.ts';
 import { Matching } from './matching.ts';

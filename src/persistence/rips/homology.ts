@@ -1,10 +1,11 @@
 // The classes of one homology dimension during the sweep. A simplex's annotation is worked out only when a critical
 // simplex needs it: one paired with a cofacet is the sum of that cofacet's other facets, and one paired with a facet
 // is zero.
+
+import type { Workspace } from '../../core/workspace.ts';
 import type { BarList } from '../barcode.ts';
 import { Classes, ZERO } from '../reduction/classes.ts';
 import { MISSING, TupleTable } from '../reduction/tuple-table.ts';
-import type { Workspace } from '../workspace.ts';
 import { END, type Matching, NODE_FIELDS, PIVOT, VERTEX } from './matching.ts';
 import type { Ranks } from './ranks.ts';
 

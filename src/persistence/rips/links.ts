@@ -1,5 +1,5 @@
 // The link of an edge: the vertices that earlier edges join to both its ends, as a set of bits.
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../../core/workspace.ts';
 import type { RankLists } from './ranks.ts';
 
 /** The graph of the edges so far. A link's vertices are its members; member m is bit `m & 31` of column `m >> 5`. */

@@ -3,7 +3,7 @@
 // each clique among its neighbours with that clique plus the pivot. Every other clique holds a vertex that is not
 // joined to the pivot, so branch on those vertices in turn. A branch that runs out of vertices is a critical
 // simplex, and only those can start or end a bar. An edge that edge collapse would remove is a tree of one node.
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../../core/workspace.ts';
 import type { Links } from './links.ts';
 
 // A node's fields: the vertex that it adds; its pivot, or for a critical simplex the complement of its class; and

@@ -1,7 +1,8 @@
 // The pairs of points within a threshold, by comparing the boxes of a k-d tree, without looking at every pair.
+
+import type { Workspace } from '../../core/workspace.ts';
 import { CloudMetric } from '../metric.ts';
 import { pickPoints, sortSpatially } from '../spatial-order.ts';
-import type { Workspace } from '../workspace.ts';
 import type { Edges } from './edges.ts';
 
 const LEAF_SIZE = 16;

@@ -1,6 +1,7 @@
 // An edge's rank is its position in the filtration.
+
+import type { Workspace } from '../../core/workspace.ts';
 import { pairCount, pairIndex } from '../metric.ts';
-import type { Workspace } from '../workspace.ts';
 import type { Edges } from './edges.ts';
 
 /** The rank of a pair that is never joined. */

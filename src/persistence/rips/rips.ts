@@ -1,8 +1,8 @@
+import type { Workspace } from '../../core/workspace.ts';
 import type { Filtration } from '../../diagram/filtration.ts';
 import type { Barcode } from '../barcode.ts';
 import { CloudMetric, MatrixMetric } from '../metric.ts';
 import type { Grid, Sample } from '../sample.ts';
-import type { Workspace } from '../workspace.ts';
 import { allDistances, type Edges, edgesOfList, edgesOfMatrix, spanningEdges } from './edges.ts';
 import { type Estimates, screenedDistances } from './estimates.ts';
 import { nearbyEdges } from './nearby.ts';

@@ -1,9 +1,10 @@
 // Rips persistence in one pass over the edges, shortest first, adding only the critical simplices of each.
+
+import { sortedOrder } from '../../core/sort.ts';
+import type { Workspace } from '../../core/workspace.ts';
 import type { Barcode } from '../barcode.ts';
 import { ZERO } from '../reduction/classes.ts';
 import { BLOCK, findRoot } from '../reduction/components.ts';
-import { sortedOrder } from '../reduction/sort.ts';
-import type { Workspace } from '../workspace.ts';
 import type { Edges } from './edges.ts';
 import { forecastMemory, LEAST_EDGES_TO_FORECAST } from './forecast.ts';
 import { type History, Homology } from './homology.ts';

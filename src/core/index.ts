@@ -1,0 +1,2 @@
+export { InputError } from './errors.ts';
+export type { Matrix, NamedMatrix } from './matrix.ts';

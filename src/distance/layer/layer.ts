@@ -1,0 +1,185 @@
+import { InputError } from '../../core/errors.ts';
+import { kdSort, leafCount, leafStart } from './kd-order.ts';
+import { Ranked } from './ranked.ts';
+
+/** How many bars of a layer become one bar of its coarse version. */
+const COARSENING = 4;
+
+/**
+ * The finite bars of one homology dimension of one diagram, prepared once for many pairs. Bars of length zero are
+ * left out. Equal bars share a site, which spares the solvers their ties. The order of the sites depends on the
+ * bars alone, so no result depends on the order in which they were given.
+ */
+export class Layer {
+  readonly size: number;
+  readonly sites: number;
+  /** By site, in k-d order. */
+  readonly births: Float64Array;
+  readonly deaths: Float64Array;
+  /** The sites in order of birth. */
+  readonly byBirth: Int32Array;
+  /** Site s holds bars `firstBar[s]` up to `firstBar[s + 1]`. */
+  readonly firstBar: Int32Array;
+  readonly siteOf: Int32Array;
+  /** Each bar's index among the points given. */
+  readonly sourceOf: Int32Array;
+  /** The largest persistence. */
+  readonly longest: number;
+  /** The birth that all bars share, or NaN. */
+  readonly commonBirth: number;
+  readonly leaves: number;
+  private cachedBoxes: Float64Array | undefined;
+  private cachedCoarse: Layer | undefined;
+  private cachedRanking: Int32Array | undefined;
+  private cachedRanked: Ranked | undefined;
+  private cachedLengths: Float64Array | undefined;
+  private cachedDeaths: Float64Array | undefined;
+
+  constructor(points: Float64Array) {
+    const sorted = sortedFiniteBars(points);
+    const size = sorted.length;
+    const runStart = new Int32Array(size + 1);
+    const xs = new Float64Array(size);
+    const ys = new Float64Array(size);
+    let sites = 0;
+    let longest = 0;
+    for (let i = 0; i < size; i++) {
+      const birth = points[2 * sorted[i]];
+      const death = points[2 * sorted[i] + 1];
+      if (sites > 0 && birth === xs[sites - 1] && death === ys[sites - 1]) continue;
+      if (death - birth === Infinity) throw new InputError(`the bar (${birth}, ${death}) is too long for float64`);
+      longest = Math.max(longest, death - birth);
+      xs[sites] = birth;
+      ys[sites] = death;
+      runStart[sites++] = i;
+    }
+    runStart[sites] = size;
+
+    this.size = size;
+    this.sites = sites;
+    this.longest = longest;
+    this.commonBirth = sites > 0 && xs[0] === xs[sites - 1] ? xs[0] : Number.NaN;
+    this.leaves = leafCount(sites);
+    this.births = new Float64Array(sites);
+    this.deaths = new Float64Array(sites);
+    this.byBirth = new Int32Array(sites);
+    this.firstBar = new Int32Array(sites + 1);
+    this.siteOf = new Int32Array(size);
+    this.sourceOf = new Int32Array(size);
+    const order = identity(sites);
+    kdSort(order, [xs, ys], this.leaves, (leaf) => leafStart(leaf, this.leaves, sites));
+    for (let site = 0, bar = 0; site < sites; site++) {
+      const run = order[site];
+      this.byBirth[run] = site;
+      this.births[site] = xs[run];
+      this.deaths[site] = ys[run];
+      for (let i = runStart[run]; i < runStart[run + 1]; i++) {
+        this.siteOf[bar] = site;
+        this.sourceOf[bar++] = sorted[i];
+      }
+      this.firstBar[site + 1] = bar;
+    }
+  }
+
+  /** For tree node k, from index 4k: least and greatest birth, then least and greatest death. */
+  get boxes(): Float64Array {
+    this.cachedBoxes ??= boundingBoxes(this);
+    return this.cachedBoxes;
+  }
+
+  /** The sites from the most persistent to the least. */
+  get ranking(): Int32Array {
+    const { births, deaths } = this;
+    this.cachedRanking ??= identity(this.sites).sort((i, j) => deaths[j] - births[j] - (deaths[i] - births[i]));
+    return this.cachedRanking;
+  }
+
+  get ranked(): Ranked {
+    this.cachedRanked ??= new Ranked(this);
+    return this.cachedRanked;
+  }
+
+  /** Every bar's persistence. */
+  get descendingLengths(): Float64Array {
+    this.cachedLengths ??= this.descending((site) => this.deaths[site] - this.births[site]);
+    return this.cachedLengths;
+  }
+
+  get descendingDeaths(): Float64Array {
+    this.cachedDeaths ??= this.descending((site) => this.deaths[site]);
+    return this.cachedDeaths;
+  }
+
+  /** A smaller layer of the same shape: the centroids of small groups of neighbouring bars. */
+  get coarse(): Layer {
+    this.cachedCoarse ??= new Layer(centroids(this));
+    return this.cachedCoarse;
+  }
+
+  private descending(valueAt: (site: number) => number): Float64Array {
+    const values = new Float64Array(this.size);
+    for (let bar = 0; bar < this.size; bar++) values[bar] = valueAt(this.siteOf[bar]);
+    return values.sort().reverse();
+  }
+}
+
+/** A total order in which smaller layers come first, and only equal layers tie. */
+export function compareLayers(a: Layer, b: Layer): number {
+  let difference = a.size - b.size || a.sites - b.sites;
+  for (let site = 0; difference === 0 && site < a.sites; site++) {
+    difference =
+      a.births[site] - b.births[site] || a.deaths[site] - b.deaths[site] || a.firstBar[site] - b.firstBar[site];
+  }
+  return difference;
+}
+
+function identity(length: number): Int32Array {
+  const order = new Int32Array(length);
+  for (let i = 0; i < length; i++) order[i] = i;
+  return order;
+}
+
+function sortedFiniteBars(points: Float64Array): number[] {
+  const bars: number[] = [];
+  for (let i = 0; i < points.length; i += 2) {
+    if (points[i] < points[i + 1] && points[i] > -Infinity && points[i + 1] < Infinity) bars.push(i >> 1);
+  }
+  return bars.sort((i, j) => points[2 * i] - points[2 * j] || points[2 * i + 1] - points[2 * j + 1]);
+}
+
+function boundingBoxes({ births, deaths, leaves, sites }: Layer): Float64Array {
+  const boxes = new Float64Array(8 * leaves);
+  for (let node = 2 * leaves - 1; node > 0; node--) {
+    for (let axis = 0; axis < 2; axis++) {
+      let low = Infinity;
+      let high = -Infinity;
+      if (node < leaves) {
+        low = Math.min(boxes[8 * node + 2 * axis], boxes[8 * node + 2 * axis + 4]);
+        high = Math.max(boxes[8 * node + 2 * axis + 1], boxes[8 * node + 2 * axis + 5]);
+      } else {
+        const values = axis === 0 ? births : deaths;
+        const end = leafStart(node - leaves + 1, leaves, sites);
+        for (let site = leafStart(node - leaves, leaves, sites); site < end; site++) {
+          low = Math.min(low, values[site]);
+          high = Math.max(high, values[site]);
+        }
+      }
+      boxes[4 * node + 2 * axis] = low;
+      boxes[4 * node + 2 * axis + 1] = high;
+    }
+  }
+  return boxes;
+}
+
+function centroids({ births, deaths, siteOf, size }: Layer): Float64Array {
+  const groups = Math.floor(size / COARSENING);
+  const order = siteOf.slice();
+  kdSort(order, [births, deaths], groups, (group) => (group === groups ? size : group * COARSENING));
+  const points = new Float64Array(2 * groups);
+  for (let bar = 0; bar < groups * COARSENING; bar++) {
+    const group = Math.floor(bar / COARSENING);
+    points[2 * group] += births[order[bar]] / COARSENING;
+    points[2 * group + 1] += deaths[order[bar]] / COARSENING;
+  }
+  return points;
+}

@@ -1,0 +1,132 @@
+import type { Cost } from '../layer/cost.ts';
+import { AugmentingSearch } from './augmenting.ts';
+import { DIAGONAL, type Pairing, type Side } from './pairing.ts';
+
+/** The most sites on either side. */
+export const MAX_DENSE_SITES = 2 ** 16;
+
+/**
+ * One side's sites, in slots, for one solve at a time. V8 compiles the addresses of
+ * a module's constants into the inner loops, and pages that are never touched take no memory.
+ */
+const SLOTS = {
+  sites: new Int32Array(MAX_DENSE_SITES),
+  births: new Float64Array(MAX_DENSE_SITES),
+  deaths: new Float64Array(MAX_DENSE_SITES),
+  duals: new Float64Array(MAX_DENSE_SITES),
+  distances: new Float64Array(MAX_DENSE_SITES),
+  previous: new Int32Array(MAX_DENSE_SITES),
+};
+
+/** Augmenting paths that look at every open column from every row: for large pairs that defeat a tree. */
+export class DenseSolver extends AugmentingSearch {
+  private cost!: Cost;
+  /** The side in the slots: first its open columns, then the closed, then those with a free bar, which end a path. */
+  private slotted: Side | undefined;
+  private closedStart = 0;
+  private freeStart = 0;
+
+  /** Completes a pairing whose duals are feasible. */
+  complete(pairing: Pairing): void {
+    const { rows, columns } = pairing;
+    this.cost = pairing.cost;
+    this.slotted = undefined;
+    this.reserve(Math.max(rows.layer.sites, columns.layer.sites));
+    this.settle(pairing, rows, columns);
+    this.settle(pairing, columns, rows);
+  }
+
+  protected search(rows: Side, columns: Side): void {
+    const { sites, births, deaths, duals, distances, previous } = SLOTS;
+    const { cost } = this;
+    if (this.slotted !== columns) this.fillSlots(columns);
+    const { freeStart } = this;
+    const slotCount = columns.layer.sites;
+    // The last search changed the duals of the columns that it closed, and of no others.
+    for (let slot = this.closedStart; slot < freeStart; slot++) duals[slot] = columns.duals[sites[slot]];
+    for (let slot = 0; slot < freeStart; slot++) distances[slot] = Infinity;
+    let openCount = freeStart;
+    let bestSlot = -1;
+    let best = Infinity;
+    for (let scanned = 0; ; ) {
+      // With no new row to scan, the last one serves again to find the nearest open column.
+      const row = this.reached[scanned < this.reachedCount ? scanned++ : scanned - 1];
+      const birth = rows.layer.births[row];
+      const death = rows.layer.deaths[row];
+      const offset = this.rowDistances[row] - rows.duals[row];
+      let end = rows.diagonal[row] + offset;
+      let endSlot = -1;
+      for (let slot = freeStart; slot < slotCount; slot++) {
+        const distance = cost.of(births[slot] - birth, deaths[slot] - death) - duals[slot] + offset;
+        if (distance < end) {
+          end = distance;
+          endSlot = slot;
+        }
+      }
+      if (end < best) {
+        best = end;
+        this.lastRow = row;
+        bestSlot = endSlot;
+      }
+      let least = best - this.leeway;
+      let nearest = -1;
+      for (let slot = 0; slot < openCount; slot++) {
+        let distance = cost.of(births[slot] - birth, deaths[slot] - death) - duals[slot] + offset;
+        if (distance < distances[slot]) {
+          distances[slot] = distance;
+          previous[slot] = row;
+        } else {
+          distance = distances[slot];
+        }
+        if (distance < least) {
+          least = distance;
+          nearest = slot;
+        }
+      }
+      if (scanned < this.reachedCount) continue;
+      if (nearest < 0) break;
+      const column = sites[nearest];
+      this.previous[column] = previous[nearest];
+      swapSlots(nearest, --openCount);
+      distances[nearest] = distances[openCount];
+      previous[nearest] = previous[openCount];
+      this.close(rows, columns, column, least);
+    }
+    this.best = best;
+    this.closedStart = openCount;
+    this.lastColumn = bestSlot < 0 ? DIAGONAL : sites[bestSlot];
+    if (bestSlot >= 0 && columns.unmatched[this.lastColumn] === 1) swapSlots(bestSlot, this.freeStart++);
+  }
+
+  private fillSlots(columns: Side): void {
+    const { sites, births, deaths, duals } = SLOTS;
+    const { layer } = columns;
+    let matched = 0;
+    for (let column = 0, free = layer.sites; column < layer.sites; column++) {
+      const slot = columns.unmatched[column] > 0 ? --free : matched++;
+      sites[slot] = column;
+      births[slot] = layer.births[column];
+      deaths[slot] = layer.deaths[column];
+      duals[slot] = columns.duals[column];
+    }
+    this.slotted = columns;
+    this.freeStart = matched;
+    this.closedStart = matched;
+  }
+}
+
+function swapSlots(a: number, b: number): void {
+  const { sites, births, deaths, duals } = SLOTS;
+  const site = sites[a];
+  const birth = births[a];
+  const death = deaths[a];
+  const dual = duals[a];
+  sites[a] = sites[b];
+  births[a] = births[b];
+  deaths[a] = deaths[b];
+  duals[a] = duals[b];
+  sites[b] = site;
+  births[b] = birth;
+  deaths[b] = death;
+  duals[b] = dual;
+}

@@ -7,6 +7,7 @@ import { writeOutput } from '../io/node/write.ts';
 import type { Kernel } from '../kernel/settings.ts';
 import { type Comparison, compare, compareDistances, type DistanceComparison } from '../pipeline/compare.ts';
 import { comparisonText } from '../pipeline/comparison-table.ts';
+import { listValue } from './flags.ts';
 import {
   addDistanceOptions,
   addTargetOptions,
@@ -15,7 +16,6 @@ import {
   distanceOptions,
   type InputFlags,
   inputCommand,
-  listValue,
   type TargetFlags,
 } from './options.ts';
 import { runSession } from './session.ts';

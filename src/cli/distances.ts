@@ -4,6 +4,7 @@ import { barsOf, type Diagram } from '../diagram/diagram.ts';
 import { selectBars } from '../diagram/select.ts';
 import { distanceMatrix, type MetricOptions, nearestDiagrams, optimalMatching } from '../distance/index.ts';
 import { tableToCsv } from '../io/table/csv.ts';
+import { wholeValue } from './flags.ts';
 import {
   addMatrixOptions,
   dryRun,
@@ -15,7 +16,7 @@ import {
   streamed,
   streamedPath,
 } from './matrix-output.ts';
-import { addDistanceOptions, inputCommand, outputFormat, wholeValue } from './options.ts';
+import { addDistanceOptions, inputCommand, outputFormat } from './options.ts';
 import { type Outcome, runSession, type Session } from './session.ts';
 
 interface Flags extends MatrixFlags {

@@ -9,6 +9,7 @@ import type { FitOptions } from '../pipeline/fit-plan.ts';
 import type { Model, Validation } from '../pipeline/model.ts';
 import { modelToJson } from '../pipeline/model-file.ts';
 import { modelText } from '../pipeline/model-text.ts';
+import { listValue, numberValue, wholeValue } from './flags.ts';
 import {
   addDistanceOptions,
   addTargetOptions,
@@ -17,10 +18,7 @@ import {
   distanceOptions,
   type InputFlags,
   inputCommand,
-  listValue,
-  numberValue,
   type TargetFlags,
-  wholeValue,
 } from './options.ts';
 import { runSession } from './session.ts';
 import { loneMatrix, withStoredDistances } from './stored-distances.ts';

@@ -10,6 +10,7 @@ import { gramMatrix } from '../kernel/gram.ts';
 import { persistenceImages, persistenceLandscapes } from '../kernel/kernels/features.ts';
 import { KERNELS, type Kernel, type KernelSettings } from '../kernel/settings.ts';
 import { indefiniteness, REPAIRS } from '../kernel/spectrum.ts';
+import { numberValue, wholeValue } from './flags.ts';
 import {
   addMatrixOptions,
   dryRun,
@@ -22,7 +23,7 @@ import {
   streamed,
   streamedPath,
 } from './matrix-output.ts';
-import { addDistanceOptions, inputCommand, numberValue, wholeValue } from './options.ts';
+import { addDistanceOptions, inputCommand } from './options.ts';
 import { type Outcome, runSession, type Session } from './session.ts';
 
 /** The kernels to which each option applies. */

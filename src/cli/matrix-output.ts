@@ -9,7 +9,8 @@ import type { NamedMatrix } from '../core/matrix.ts';
 import type { Diagram } from '../diagram/diagram.ts';
 import { matrixToCsv, matrixToNpy } from '../io/formats/matrix.ts';
 import { withCommas } from '../io/limits.ts';
-import { type DistanceFlags, distanceOptions, type InputFlags, outputFormat, wholeValue } from './options.ts';
+import { wholeValue } from './flags.ts';
+import { type DistanceFlags, distanceOptions, type InputFlags, outputFormat } from './options.ts';
 import type { Outcome, Session } from './session.ts';
 
 export interface MatrixFlags extends InputFlags, DistanceFlags {

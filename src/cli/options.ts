@@ -1,6 +1,5 @@
 // The options that commands share, and what they mean to the library.
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { BACKENDS, type Backend } from '../compute/context.ts';
+import { type Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../core/errors.ts';
 import { FILTRATION_KINDS, FILTRATION_SETTINGS, POINT_METRICS } from '../diagram/filtration.ts';
 import type { Essential } from '../diagram/select.ts';
@@ -12,13 +11,8 @@ import type { TableOptions } from '../io/table/table.ts';
 import type { TargetOptions } from '../io/targets/targets.ts';
 import type { FiltrationOptions } from '../persistence/options.ts';
 import type { DiagramOptions } from '../pipeline/diagrams.ts';
-
-export interface ComputeFlags {
-  readonly backend?: Backend;
-  readonly threads?: number;
-  readonly json?: boolean;
-  readonly quiet?: boolean;
-}
+import { addComputeOptions, type ComputeFlags } from './compute-options.ts';
+import { choice, group, listValue, numberValue, wholeValue } from './flags.ts';
 
 export interface InputFlags extends ComputeFlags, FiltrationOptions, Omit<ParseOptions, 'onWarning'> {
   readonly essential?: Essential;
@@ -33,25 +27,6 @@ export interface TargetFlags extends TableOptions, Omit<TargetOptions, 'onWarnin
   readonly targets?: string;
 }
 
-export function numberValue(text: string): number {
-  const value = text.includes(',') ? Number.NaN : toNumber(text);
-  if (Number.isNaN(value)) throw new InvalidArgumentError('Give a number, such as 0.5.');
-  return value;
-}
-
-export function wholeValue(text: string): number {
-  const value = numberValue(text);
-  if (!Number.isSafeInteger(value) || value < 0) throw new InvalidArgumentError('Give a whole number.');
-  return value;
-}
-
-/** Words parted by commas. A repeated option adds to the list. */
-export function listValue(text: string, earlier: readonly string[] = []): string[] {
-  const words = text.split(',').map((word) => word.trim());
-  if (words.includes('')) throw new InvalidArgumentError('Give a list such as a,b.');
-  return [...earlier, ...words];
-}
-
 function dimensionsValue(text: string, earlier: readonly number[] = []): number[] {
   if (!/^\s*\d+\s*(,\s*\d+\s*)*$/.test(text)) throw new InvalidArgumentError('Give a list such as 1 or 0,1,2.');
   return [...earlier, ...text.split(',').map(Number)];
@@ -63,25 +38,6 @@ function essentialValue(text: string): Essential {
     throw new InvalidArgumentError('Give keep, drop or a finite number.');
   }
   return toNumber(text);
-}
-
-function choice(flags: string, description: string, choices: readonly string[]): Option {
-  return new Option(flags, description).choices(choices);
-}
-
-/** Adds options under a heading of their own in the help. */
-function group(command: Command, heading: string, add: (command: Command) => Command): Command {
-  return add(command.optionsGroup(heading)).optionsGroup('Options:');
-}
-
-export function addComputeOptions(command: Command): Command {
-  return group(command, 'Running:', () =>
-    command
-      .addOption(choice('--backend <name>', 'where to compute; auto takes a hardware GPU when that pays', BACKENDS))
-      .option('--threads <count>', 'the most CPU threads to use (default: one for each core)', wholeValue)
-      .option('--json', 'print JSON on standard output')
-      .option('-q, --quiet', 'show no progress'),
-  );
 }
 
 function addReadingOptions(command: Command): Command {

@@ -10,7 +10,8 @@ import type { Predictors } from '../learn/observations.ts';
 import type { Model } from '../pipeline/model.ts';
 import { modelFromJson } from '../pipeline/model-file.ts';
 import { predict } from '../pipeline/predict.ts';
-import { diagramOptions, type InputFlags, inputCommand, numberValue, outputFormat } from './options.ts';
+import { numberValue } from './flags.ts';
+import { diagramOptions, type InputFlags, inputCommand, outputFormat } from './options.ts';
 import { runSession, type Session } from './session.ts';
 
 interface Flags extends InputFlags, TableOptions {

@@ -14,6 +14,7 @@ import type { Content } from '../io/table/csv.ts';
 import { formatNumber } from '../io/table/numbers.ts';
 import { type Joined, joinTargets } from '../io/targets/targets.ts';
 import { diagramsOf } from '../pipeline/diagrams.ts';
+import { computeOptions } from './compute-options.ts';
 import { printMessage } from './messages.ts';
 import { diagramOptions, type InputFlags, parseOptions, type TargetFlags } from './options.ts';
 import { openProgress, type ProgressDisplay } from './progress.ts';
@@ -44,8 +45,7 @@ export class Session {
     this.#outputs = [flags.output, flags.report].filter((path): path is string => path !== undefined && path !== '-');
     for (const path of this.#outputs) checkWritable(path);
     this.compute = {
-      backend: flags.backend,
-      threads: flags.threads,
+      ...computeOptions(flags),
       engine: new Engine(),
       signal: this.#stop.signal,
       onProgress: progress?.update,

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { runWorker, type WorkerOptions } from '../batch/queue/worker.ts';
 import { withCommas } from '../io/limits.ts';
-import { addComputeOptions, type ComputeFlags, numberValue } from './options.ts';
+import { addComputeOptions, type ComputeFlags } from './compute-options.ts';
+import { numberValue } from './flags.ts';
 import { runSession } from './session.ts';
 
 export function register(program: Command): void {

@@ -17,6 +17,8 @@ export interface Progress {
 export interface ComputeOptions {
   /** `auto`, the default, takes a hardware GPU when the job repays its start-up. `gpu` takes any adapter, or fails. */
   readonly backend?: Backend;
+  /** Which GPU: its number among `describeDevices().gpus`, or part of its name. Default: the fastest kind. */
+  readonly gpu?: number | string;
   /** The most CPU threads to use. Default: one for each core. */
   readonly threads?: number;
   readonly engine?: Engine;
@@ -26,8 +28,19 @@ export interface ComputeOptions {
   readonly onWarning?: (message: string) => void;
 }
 
+export const COMPUTE_OPTIONS = [
+  'backend',
+  'gpu',
+  'threads',
+  'engine',
+  'signal',
+  'onProgress',
+  'onWarning',
+] as const satisfies readonly (keyof ComputeOptions)[];
+
 /** Compute options with their defaults. Spread it into the options of a nested call to share the engine. */
-export interface Context extends Required<Omit<ComputeOptions, 'signal'>> {
+export interface Context extends Required<Omit<ComputeOptions, 'signal' | 'gpu'>> {
+  readonly gpu?: number | string;
   readonly signal?: AbortSignal;
 }
 
@@ -39,6 +52,7 @@ export async function withContext<Result>(
   options.signal?.throwIfAborted();
   const context: Context = {
     backend: checkChoice('backend', options.backend ?? 'auto', BACKENDS),
+    gpu: options.gpu,
     threads: checkWhole('threads', options.threads ?? runtime.cores, 1),
     engine: options.engine ?? new Engine(),
     signal: options.signal,

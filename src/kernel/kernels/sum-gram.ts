@@ -5,7 +5,13 @@ import type { Matrix } from '../../core/matrix.ts';
 import { pairCount, pairwiseMatrix, type Shape, tileTimer } from '../pairwise.ts';
 import type { Planes } from '../planes.ts';
 import { type PointSum, pointSumCost, pointSumTask, scaleSpaceSum } from './point-sum.ts';
-import { type ScaleSpaceDevice, sumsOnDevice, suppliedDevice, webGpuDevice } from './scale-space-gpu.ts';
+import {
+  SCALE_SPACE_GPU_ERROR,
+  type ScaleSpaceDevice,
+  sumsOnDevice,
+  suppliedDevice,
+  webGpuDevice,
+} from './scale-space-gpu.ts';
 
 export interface KernelStats {
   readonly pairs: number;
@@ -38,13 +44,15 @@ export async function scaleSpaceMatrix(
   planes: Planes,
   bandwidth: number,
   shape: Shape,
+  tolerance = 0,
 ): Promise<Computed> {
   const factor = 1 / (8 * Math.PI * bandwidth);
   if (!(factor > 1e-300 && factor < 1e300))
     throw new InputError(`a bandwidth of ${bandwidth} is out of float64's range`);
   const sum = scaleSpaceSum(planes, bandwidth);
   const cost = pointSumCost(sum);
-  const device = await chooseDevice(context, planes, shape, tileTimer(shape, cost)());
+  const allowsFloat32 = context.backend === 'gpu' || tolerance >= SCALE_SPACE_GPU_ERROR;
+  const device = allowsFloat32 ? await chooseDevice(context, planes, shape, tileTimer(shape, cost)()) : undefined;
   const partial =
     device &&
     (await sumsOnDevice(context, device, sum, shape).catch((error: Error) => {

@@ -13,6 +13,8 @@ export interface SelectOptions {
   readonly essential?: Essential;
 }
 
+export const SELECT_OPTIONS = ['dimensions', 'essential'] as const satisfies (keyof SelectOptions)[];
+
 const NO_POINTS = new Float64Array(0);
 
 /**

@@ -94,7 +94,7 @@ export class Session {
 
   /** Runs long work in place of any that is running. Its signal also fires when it ends. */
   async #job<Result>(
-    work: (job: Required<Omit<ComputeOptions, 'backend' | 'threads'>>) => Promise<Result>,
+    work: (job: Required<Omit<ComputeOptions, 'backend' | 'gpu' | 'threads'>>) => Promise<Result>,
   ): Promise<Result> {
     this.cancel();
     const controller = new AbortController();

@@ -14,7 +14,7 @@ import type { DiagramOptions } from '../pipeline/diagrams.ts';
 import { addComputeOptions, type ComputeFlags } from './compute-options.ts';
 import { choice, group, listValue, numberValue, wholeValue } from './flags.ts';
 
-export interface InputFlags extends ComputeFlags, FiltrationOptions, Omit<ParseOptions, 'onWarning'> {
+export interface InputFlags extends ComputeFlags, FiltrationOptions, Omit<ParseOptions, 'onWarning' | 'like'> {
   readonly essential?: Essential;
   readonly memoryLimit?: number;
   readonly dimension?: readonly number[];

@@ -6,6 +6,7 @@ import process from 'node:process';
 import type { ComputeOptions } from '../compute/context.ts';
 import { Engine } from '../compute/engine.ts';
 import { InputError } from '../core/errors.ts';
+import type { Reading } from '../core/reading.ts';
 import type { Diagram } from '../diagram/diagram.ts';
 import type { Item, ItemNotes } from '../io/item.ts';
 import { filesAt, readItems, readTable } from '../io/node/read.ts';
@@ -81,15 +82,15 @@ export class Session {
     }
   }
 
-  /** The raw data and diagrams in files and folders. */
-  async items(paths: readonly string[]): Promise<Item[]> {
+  /** The raw data and diagrams in files and folders. `like` gives reading options for which there is no flag. */
+  async items(paths: readonly string[], like?: Reading): Promise<Item[]> {
     // A table of targets often lies in the folder of the data.
     const table = this.#flags.targets && resolve(this.#flags.targets);
     const files = paths.flatMap((path) =>
       filesAt(path, this.compute).filter((file) => file === path || resolve(file) !== table),
     );
     this.protect(files);
-    return readItems(files, { ...parseOptions(this.#flags), onWarning: this.compute.onWarning });
+    return readItems(files, { ...parseOptions(this.#flags), like, onWarning: this.compute.onWarning });
   }
 
   /** As `items`, with raw data turned into diagrams. */

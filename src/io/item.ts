@@ -1,3 +1,4 @@
+import type { Reading } from '../core/reading.ts';
 import type { Diagram } from '../diagram/diagram.ts';
 import type { FiltrationKind } from '../diagram/filtration.ts';
 import type { Sample } from '../persistence/sample.ts';
@@ -45,6 +46,8 @@ export interface ParseOptions {
   readonly stack?: boolean;
   /** Take the atoms of a periodic cell as an isolated cluster. */
   readonly cluster?: boolean;
+  /** Options that earlier files were read with, such as a model's. They apply where none is given here. */
+  readonly like?: Reading;
   /** Default: `console.warn`. */
   readonly onWarning?: (message: string) => void;
 }

@@ -33,8 +33,11 @@ export function parseItems(fileName: string, content: FileContent, options: Pars
 /** The items of several files, in order. Repeated names are made unique, with a warning. */
 export async function parseFiles(
   files: Iterable<InputFile> | AsyncIterable<InputFile>,
-  options: ParseOptions = {},
+  { like, onWarning, ...given }: ParseOptions = {},
 ): Promise<Item[]> {
+  const chosen = Object.entries(given).filter(([, value]) => value !== undefined);
+  const reading = { ...like, ...Object.fromEntries(chosen) };
+  const options: ParseOptions = { ...reading, onWarning };
   if (options.input !== undefined) checkChoice('input', options.input, INPUT_KINDS);
   const parsed: ItemFile[] = [];
   for await (const { name, content } of files) {
@@ -42,7 +45,7 @@ export async function parseFiles(
     if (items.length === 0) throw new InputError(`${name}: the file holds no data`);
     parsed.push({ name, items, isXyz: isXyz(name, options) });
   }
-  return withUniqueNames(parsed, options);
+  return withUniqueNames(parsed, options).map((item) => Object.defineProperty(item, 'origin', { value: { reading } }));
 }
 
 function parseContent(name: string, content: Uint8Array | string, options: ParseOptions): Item[] {

@@ -3,6 +3,7 @@ import process from 'node:process';
 import { Command } from 'commander';
 import { description, version } from '../../package.json';
 import { InputError } from '../core/errors.ts';
+import { describeShortage } from '../core/shortage.ts';
 import { printMessage } from './messages.ts';
 
 const COMMANDS = ['diagrams', 'distances', 'gram', 'compare', 'fit', 'predict', 'worker', 'devices'];
@@ -25,10 +26,12 @@ async function main(): Promise<void> {
 }
 
 function report(error: Error): void {
+  const shortage = describeShortage(error);
   process.exitCode = error.name === 'AbortError' ? INTERRUPTED : 1;
   if (error.name === 'AbortError') printMessage('interrupted');
   else if (error instanceof InputError) printMessage(error.message);
   else if (process.env.TOPOKERNEL_DEBUG) console.error(error);
+  else if (shortage) printMessage(shortage);
   else printMessage(`unexpected fault: ${error.message} (set TOPOKERNEL_DEBUG=1 for details)`);
 }
 
@@ -38,5 +41,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   printMessage(`cannot write to standard output: ${error.message}`);
   process.exit(1);
 });
+
+// Node ignores this signal, so that a file-size limit fails the write. signal-exit, which write-file-atomic uses,
+// makes it fatal again unless it finds another listener.
+if (process.platform !== 'win32') process.on('SIGXFSZ', () => {});
 
 main().catch(report);

@@ -91,6 +91,40 @@ test('a dry run writes nothing, and a job too large for the disk does not start'
   expect(readdirSync(path()).sort()).toEqual(['few.json', 'many.json']);
 });
 
+describe('a limit of the machine is named in one line', () => {
+  const limited = (path, limit, words) =>
+    launch('bash', ['-c', `ulimit ${limit}; exec "$0" "$1" ${words}`, process.execPath, CLI], { cwd: path() }).exit;
+  const bars = (length) => Array.from({ length }, (_, i) => [[0, Math.sqrt(i + 1)]]);
+
+  test.each(['distances d.json -o out.csv', 'diagrams d.json -o out.csv', 'distances d.json -o out.csv.gz'])(
+    'the size of a file, in %s',
+    async (words) => {
+      const output = words.split(' ').at(-1) as string;
+      const path = scratch({ 'd.json': bars(100), [output]: 'an earlier result' });
+      const { status, stderr } = await limited(path, '-f 1', words);
+      expect([status, stderr]).toEqual([1, expect.stringMatching(/^topokernel: cannot write out.*too large.*\n$/)]);
+      expect(readFileSync(path(output), 'utf8')).toBe('an earlier result');
+      expect(readdirSync(path())).toHaveLength(2);
+    },
+  );
+
+  test.skipIf(process.platform !== 'linux')('memory', async () => {
+    const path = scratch({ 'd.json': bars(22_000) });
+    const { status, stderr } = await limited(path, '-v 3000000', 'distances d.json --backend cpu -o out.csv');
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/^topokernel: out of memory; .*\n$/)]);
+  });
+});
+
+test.each(['distances d.csv --queu=URL', 'distances d.csv URL', 'distances d.csv --threads URL'])(
+  'the password of a misplaced URL is not quoted back by %s',
+  async (words) => {
+    const run = topokernel(scratch({ 'd.csv': pair }), words.replace('URL', 'redis://:se@cret@127.0.0.1:1'));
+    const { status, stderr } = await run.exit;
+    expect([status, stderr]).toEqual([1, expect.stringContaining('redis://…@127.0.0.1:1')]);
+    expect(stderr).not.toMatch(/cret/);
+  },
+);
+
 describe('the same command finishes the matrix after', () => {
   const diagrams = randomDiagrams(Array(200).fill(12));
   const command = 'distances d.json -o m.npy --backend cpu --threads 1 --json';

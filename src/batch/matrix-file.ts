@@ -14,7 +14,7 @@ export type Dtype = (typeof DTYPES)[number];
 type Entries = Float64Array | Float32Array;
 type Move = (fd: number, bytes: Uint8Array, offset: number, length: number, position: number) => number;
 
-export interface Layout {
+export interface MatrixLayout {
   readonly rows: number;
   readonly columns: number;
   readonly dtype: Dtype;
@@ -29,20 +29,23 @@ const LONGEST_TURN_MS = 10;
 /** Node refuses a single read or write of 2 GiB. */
 const LONGEST_TRANSFER = 2 ** 30;
 
-export function headerOf({ rows, columns, dtype }: Layout): Uint8Array {
+export function headerOf({ rows, columns, dtype }: MatrixLayout): Uint8Array {
   return npyHeader([rows, columns], dtype);
 }
 
-export function bytesOf(layout: Layout): number {
+export function bytesOf(layout: MatrixLayout): number {
   return headerOf(layout).length + layout.rows * layout.columns * ARRAYS[layout.dtype].BYTES_PER_ELEMENT;
 }
 
 export class MatrixFile {
   readonly handle: FileHandle;
-  readonly layout: Layout;
+  readonly layout: MatrixLayout;
   readonly #start: number;
+  readonly #beforeWrite: () => void;
 
-  constructor(handle: FileHandle, layout: Layout) {
+  /** `beforeWrite` can stop a write by throwing, and is called every few rows. */
+  constructor(handle: FileHandle, layout: MatrixLayout, beforeWrite: () => void = () => {}) {
+    this.#beforeWrite = beforeWrite;
     this.handle = handle;
     this.layout = layout;
     this.#start = headerOf(layout).length;
@@ -74,12 +77,12 @@ export class MatrixFile {
     const strip = this.newRun(STRIP_ROWS * Math.max(rows, columns));
     let lastPause = performance.now();
     const writeStrip = async (tile: Tile): Promise<void> => {
+      this.#beforeWrite();
       this.#transferTile(writeSync, tile, strip.subarray(0, tile.rows * tile.columns));
       if (performance.now() - lastPause < LONGEST_TURN_MS) return;
       await setImmediate();
       lastPause = performance.now();
     };
-    if (strip instanceof Float32Array) checkFitsFloat32(values);
     for (let top = 0; top < rows; top += STRIP_ROWS) {
       const height = Math.min(STRIP_ROWS, rows - top);
       strip.set(values.subarray(top * columns, (top + height) * columns));
@@ -93,11 +96,12 @@ export class MatrixFile {
   }
 
   writeHeader(): void {
+    this.#beforeWrite();
     this.#transfer(writeSync, headerOf(this.layout), 0);
   }
 
-  /** A hash of entries from all over the file. Stored records hold it, so the recipe must never change. */
-  checksum(): string {
+  /** A hash of entries from all over the file, and of `tiles`. Stored records hold it, so the recipe must never change. */
+  checksum(tiles: readonly Tile[]): string {
     const total = this.layout.rows * this.layout.columns;
     const run = this.newRun(Math.min(total, CHECKED_ENTRIES));
     const hash = createHash('sha256');
@@ -105,6 +109,7 @@ export class MatrixFile {
       this.readRun(0, Math.floor((i * (total - run.length)) / (CHECKED_PLACES - 1)), run);
       hash.update(run);
     }
+    for (const tile of tiles) hash.update(this.readTile(tile));
     return hash.digest('base64url');
   }
 
@@ -123,14 +128,6 @@ export class MatrixFile {
       const count = move(this.handle.fd, bytes, 0, length, position + moved);
       if (count === 0) throw new InputError('a stored matrix ended before its last entry');
       moved += count;
-    }
-  }
-}
-
-function checkFitsFloat32(values: Float64Array): void {
-  for (let i = 0; i < values.length; i++) {
-    if (values[i] < Infinity && Math.fround(values[i]) === Infinity) {
-      throw new InputError(`the entry ${values[i]} is too large for float32; store the matrix as float64`);
     }
   }
 }

@@ -8,6 +8,7 @@ import type { DistanceMatrix, DistanceSettings } from '../distance/index.ts';
 import { fileFault } from '../io/node/errors.ts';
 import { bytesOf, DTYPES, headerOf, MatrixFile } from './matrix-file.ts';
 import {
+  checksumOf,
   isKernel,
   type MatrixRecord,
   type MatrixSettings,
@@ -47,7 +48,8 @@ export async function withStored<Result>(
       const file = new MatrixFile(handle, { ...shapeOf(record), dtype });
       const expected = headerOf(file.layout);
       const { buffer } = await handle.read(Buffer.alloc(expected.length), 0, expected.length, 0);
-      if (size === bytesOf(file.layout) && buffer.equals(expected) && file.checksum() === record.checksum) {
+      const isWhole = size === bytesOf(file.layout) && buffer.equals(expected);
+      if (isWhole && checksumOf(file, record, record.version) === record.checksum) {
         return await work({ path, record, file });
       }
     }
@@ -70,7 +72,7 @@ export function readDistances(path: string, inputs?: readonly DiagramInput[]): P
   return withStored(path, (stored) => {
     const start = performance.now();
     const settings = storedDistanceSettings(stored);
-    const matrix = inputs ? readAmong(stored, selectBars(toDiagrams(inputs), settings)) : readWhole(stored);
+    const matrix = inputs ? readAmong(stored, toDiagrams(inputs)) : readWhole(stored);
     const seconds = (performance.now() - start) / 1000;
     const counts = { pairs: 0, threadSeconds: 0, provedFromGpu: 0, repaired: 0, solvedOnCpu: 0 };
     return { ...matrix, settings, stats: { ...counts, backend: 'cpu', adapter: null, seconds } };
@@ -128,12 +130,31 @@ export function checkSameFiltration({ path, record }: Stored, diagrams: readonly
   }
 }
 
-function readAmong(stored: Stored, diagrams: readonly Diagram[]): NamedMatrix {
+/** The first homology dimension in which a diagram has bars, but for those of `settings`. */
+export function otherDimension({ bars }: Diagram, { dimensions }: MatrixSettings): number | undefined {
+  const isOther = ({ dimension, points }: Diagram['bars'][number]): boolean =>
+    dimension !== null && dimensions !== undefined && !dimensions.includes(dimension) && points.length > 0;
+  return bars.find(isOther)?.dimension ?? undefined;
+}
+
+/** Says what `otherDimension` found, and what to do about it. */
+export function otherBars(diagram: Diagram, settings: MatrixSettings): string {
+  const dimension = otherDimension(diagram, settings);
+  return `${diagram.name} has bars in dimension ${dimension}, unlike the stored diagrams; --dimension ${settings.dimensions} leaves them out`;
+}
+
+function readAmong(stored: Stored, inputs: readonly Diagram[]): NamedMatrix {
   const { path, record, file } = stored;
+  const diagrams = selectBars(inputs, record.settings);
   if (record.columns) throw new InputError(`${path} holds distances between two sets, not among one`);
   checkSameFiltration(stored, diagrams);
   const { names, digests } = sideOf(diagrams);
   const places = placesOf(digests, record.rows.digests);
+  // Where the filtration is known, the dimensions to compute were a choice, and more may have been computed since.
+  const wider = inputs.find((input) => !input.filtration && otherDimension(input, record.settings) !== undefined);
+  if (record.allDimensions && wider) {
+    throw new InputError(`${path} does not hold ${wider.name}: ${otherBars(wider, record.settings)}`);
+  }
   const absent = names[places.indexOf(-1)];
   if (absent !== undefined) {
     const how = record.rows.names.includes(absent) ? 'had other bars when it was stored in' : 'is not in';

@@ -1,7 +1,6 @@
 // The record that lies beside a stored matrix, in NAME.npy.json: what .npy has no place for.
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import * as v from 'valibot';
 import { InputError } from '../core/errors.ts';
 import type { Diagram } from '../diagram/diagram.ts';
@@ -9,11 +8,13 @@ import { type DistanceSettings, distanceSettings } from '../distance/settings.ts
 import type { Shape } from '../kernel/pairwise.ts';
 import { kernelParametersSchema, kernelSettingsSchema } from '../kernel/schema.ts';
 import type { KernelSettings } from '../kernel/settings.ts';
+import { locate } from './claim.ts';
+import type { MatrixFile } from './matrix-file.ts';
 
 export type MatrixSettings = DistanceSettings | KernelSettings;
 
 /** The items along one side of a matrix. */
-export interface Side {
+export interface RecordedItems {
   readonly names: readonly string[];
   /** A hash of each diagram's selected bars, by which it is known whatever its name or place. */
   readonly digests: readonly string[];
@@ -22,20 +23,23 @@ export interface Side {
 /** Everything that decides a matrix. */
 export interface Description {
   readonly settings: MatrixSettings;
+  /** Whether the settings' dimensions are all that the diagrams had, not a choice. Version 1 did not record it. */
+  readonly allDimensions?: boolean;
   /** As `describeFiltration` gives it, where known. */
   readonly filtration?: string;
-  readonly rows: Side;
+  readonly rows: RecordedItems;
   /** Absent if the matrix is of the rows against themselves. */
-  readonly columns?: Side;
+  readonly columns?: RecordedItems;
 }
 
 export interface MatrixRecord extends Description {
+  readonly version: number;
   /** Ties the record to the .npy file's entries. */
   readonly checksum: string;
 }
 
 const FORMAT = 'topokernel-matrix';
-const VERSION = 1;
+const VERSION = 2;
 
 export const settingsSchema = v.union([
   kernelSettingsSchema,
@@ -52,9 +56,10 @@ const sideSchema = v.pipe(
 
 const recordSchema = v.object({
   format: v.literal(FORMAT),
-  version: v.literal(VERSION),
+  version: v.picklist([1, VERSION]),
   checksum: v.string(),
   settings: settingsSchema,
+  allDimensions: v.optional(v.boolean()),
   filtration: v.optional(v.string()),
   rows: sideSchema,
   columns: v.optional(sideSchema),
@@ -79,15 +84,23 @@ export function unfinishedFolder(matrixPath: string): string {
 
 /** The record of a matrix whose writer died between renaming the entries and renaming the record, if there is one. */
 export function strandedRecord(matrixPath: string): string | undefined {
-  const [record, entries] = ['record.json', 'entries'].map((name) => join(unfinishedFolder(matrixPath), name));
-  return existsSync(record) && !existsSync(entries) ? record : undefined;
+  const folder = unfinishedFolder(matrixPath);
+  return locate(folder, 'entries') ? undefined : locate(folder, 'record.json');
+}
+
+/** Since version 2 it covers an entry of every item, as a sample of a large matrix misses most items. */
+export function checksumOf(file: MatrixFile, description: Description, version: number = VERSION): string {
+  const { rows, columns, symmetric } = shapeOf(description);
+  const firstRow = { row: 0, column: 0, rows: Math.min(rows, 1), columns };
+  const firstColumn = { row: 0, column: 0, rows, columns: Math.min(columns, 1) };
+  return file.checksum(version === 1 ? [] : symmetric ? [firstRow] : [firstRow, firstColumn]);
 }
 
 export function shapeOf({ rows, columns }: Description): Shape {
   return { rows: rows.names.length, columns: (columns ?? rows).names.length, symmetric: !columns };
 }
 
-export function sideOf(diagrams: readonly Diagram[]): Side {
+export function sideOf(diagrams: readonly Diagram[]): RecordedItems {
   return { names: diagrams.map(({ name }) => name), digests: diagrams.map(digestOf) };
 }
 
@@ -103,7 +116,7 @@ export function toJson(value: unknown): string {
   return JSON.stringify(value, (_, entry) => (entry === Infinity ? 'inf' : entry));
 }
 
-export function recordToJson(record: MatrixRecord): string {
+export function recordToJson(record: Omit<MatrixRecord, 'version'>): string {
   return `${toJson({ format: FORMAT, version: VERSION, ...record })}\n`;
 }
 

@@ -24,9 +24,9 @@ export function writeGramFromDistances(
 ): Promise<WrittenMatrix> {
   return withContext(options, (context) =>
     withStored(distancesPath, (stored) => {
-      const { filtration, rows, columns } = stored.record;
+      const { allDimensions, filtration, rows, columns } = stored.record;
       const settings = settingsFor(stored, options);
-      const description = { settings, filtration, rows, columns };
+      const description = { settings, allDimensions, filtration, rows, columns };
       const source = settings.repair
         ? memorySource(description, gramOf(readWhole(stored), settings))
         : copyingSource(

@@ -4,17 +4,21 @@
 //   entries      the future .npy file, which has no header until the end
 //   tiles        a line for each finished tile, written only after its entries are on disk
 //   record.json  the future NAME.npy.json, written just before the two renames that finish the job
+//   writer-ID/   the claim of the process that is writing
 import { createHash } from 'node:crypto';
 import { constants, existsSync } from 'node:fs';
-import { appendFile, mkdir, open, readFile, rename, rm, rmdir, stat, statfs, writeFile } from 'node:fs/promises';
+import { type FileHandle, open, readFile, stat, statfs } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import type { Block, Tile } from '../compute/tiles.ts';
 import { InputError } from '../core/errors.ts';
 import { conflictBetween } from '../kernel/settings.ts';
+import { Claim } from './claim.ts';
 import { bytesOf, type Dtype, MatrixFile } from './matrix-file.ts';
 import {
+  checksumOf,
   type Description,
+  isKernel,
   recordPath,
   recordToJson,
   settingsSchema,
@@ -39,8 +43,7 @@ const jobSchema = v.object({
   dtype: v.string(),
   inputs: v.string(),
 });
-/** A lock whose owner was killed is free again after this long. */
-const STALE_LOCK_MS = 4000;
+const LEAST_NORMAL_FLOAT32 = 2 ** -126;
 
 /** The tiles that an earlier run of the same job finished. Refuses the work of any other job. */
 export async function finishedTiles(target: Target): Promise<Tile[]> {
@@ -77,100 +80,115 @@ export async function diskSpace({ path, description, dtype }: Target): Promise<{
   return { needed: Math.max(0, bytesOf({ ...shapeOf(description), dtype }) - taken), free: bavail * bsize };
 }
 
-/** Runs `work` as the only writer of `path`. The signal fires if the lock is lost. */
-export async function withLock<Result>(path: string, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
-  const { lock } = (await import('proper-lockfile')).default;
-  const lost = new AbortController();
-  const release = await lock(path, {
-    realpath: false,
-    stale: STALE_LOCK_MS,
-    update: 1000,
-    retries: { retries: (STALE_LOCK_MS + 2000) / 250, minTimeout: 250, factor: 1 },
-    onCompromised: () => lost.abort(new InputError(`another process took over the writing of ${path}`)),
-  }).catch((error) => {
-    throw error.code === 'ELOCKED' ? new InputError(`another process is writing ${path}`) : error;
+/** Runs `work` as the only writer of `path`. */
+export function asOnlyWriter<Result>(
+  path: string,
+  signal: AbortSignal | undefined,
+  work: (claim: Claim) => Promise<Result>,
+): Promise<Result> {
+  return Claim.hold(unfinishedFolder(path), path, signal, async (claim) => {
+    if (strandedRecord(path)) await claim.moveOut('record.json', recordPath(path));
+    return work(claim);
   });
-  try {
-    const stranded = strandedRecord(path);
-    if (stranded) await rename(stranded, recordPath(path));
-    return await work(lost.signal);
-  } finally {
-    if (!lost.signal.aborted) await release();
-  }
 }
 
+/**
+ * Entries and tiles are written through open files, and another job always gets new files. So a write that was under
+ * way when its writer lost the claim can only put a right entry of the same job in its right place.
+ */
 export class UnfinishedMatrix {
   readonly #target: Target;
+  readonly #claim: Claim;
   readonly #file: MatrixFile;
+  readonly #tiles: FileHandle;
   #isEmpty: boolean;
 
-  private constructor(target: Target, file: MatrixFile, isEmpty: boolean) {
+  private constructor(target: Target, claim: Claim, [entries, tiles]: FileHandle[], isEmpty: boolean) {
     this.#target = target;
-    this.#file = file;
+    this.#claim = claim;
+    this.#file = new MatrixFile(entries, { ...shapeOf(target.description), dtype: target.dtype }, () => claim.check());
+    this.#tiles = tiles;
     this.#isEmpty = isEmpty;
   }
 
-  /** Opens the folder, emptied unless `resume`. The caller holds the lock. */
-  static async open(target: Target, resume: boolean): Promise<UnfinishedMatrix> {
+  /** Opens the folder, emptied unless `resume`. */
+  static async open(target: Target, claim: Claim, resume: boolean): Promise<UnfinishedMatrix> {
     const { path, description, dtype } = target;
     const folder = unfinishedFolder(path);
-    if (!resume) {
-      await removeFolder(folder);
-      await mkdir(folder, { recursive: true });
-      const job = {
-        format: FORMAT,
-        version: 1,
-        settings: description.settings,
-        dtype,
-        inputs: inputsHash(description),
-      };
-      await writeFile(join(folder, 'job.json'), toJson(job), { flush: true });
+    const handles: FileHandle[] = [];
+    try {
+      if (!resume) {
+        await removeFiles(claim);
+        const { settings } = description;
+        const job = { format: FORMAT, version: 1, settings, dtype, inputs: inputsHash(description) };
+        await claim.create('job.json', toJson(job));
+        for (const name of ['entries', 'tiles']) await claim.create(name, '');
+      }
+      handles.push(await open(join(folder, 'entries'), 'r+'));
+      handles.push(await open(join(folder, 'tiles'), constants.O_WRONLY | constants.O_APPEND));
+      claim.check();
+      // An earlier result that was kept private stays so.
+      const earlier = await stat(path).catch(() => undefined);
+      if (earlier) await handles[0].chmod(earlier.mode);
+      return new UnfinishedMatrix(target, claim, handles, !resume);
+    } catch (error) {
+      for (const handle of handles) await handle.close();
+      throw error;
     }
-    const handle = await open(join(folder, 'entries'), constants.O_RDWR | constants.O_CREAT);
-    // An earlier result that was kept private stays so.
-    const earlier = await stat(path).catch(() => undefined);
-    if (earlier) await handle.chmod(earlier.mode);
-    return new UnfinishedMatrix(target, new MatrixFile(handle, { ...shapeOf(description), dtype }), !resume);
   }
 
   async put(block: Block): Promise<void> {
     const { row, column, rows, columns } = block;
-    await this.#file.writeBlock(block, !this.#target.description.columns && row !== column);
+    const { description, dtype } = this.#target;
+    if (dtype === 'float32') checkFitsFloat32(block.values, !isKernel(description.settings));
+    await this.#file.writeBlock(block, !description.columns && row !== column);
     await this.#file.handle.datasync();
+    this.#claim.check();
     // The newline first ends any line that a crash tore.
-    await appendFile(this.#inFolder('tiles'), `\n${row} ${column} ${rows} ${columns} done`);
+    await this.#tiles.appendFile(`\n${row} ${column} ${rows} ${columns} done`);
     this.#isEmpty = false;
   }
 
   async finish(): Promise<void> {
     const { path, description } = this.#target;
-    const record = recordToJson({ checksum: this.#file.checksum(), ...description });
+    const record = recordToJson({ checksum: checksumOf(this.#file, description), ...description });
     this.#file.writeHeader();
     await this.#file.handle.sync();
     const { mode } = await this.#file.handle.stat();
-    await this.#file.handle.close();
-    await writeFile(this.#inFolder('record.json'), record, { flush: true, mode });
-    await rename(this.#inFolder('entries'), path);
-    await rename(this.#inFolder('record.json'), recordPath(path));
-    await removeFolder(unfinishedFolder(path));
+    await this.#close();
+    await this.#claim.create('record.json', record, mode);
+    await this.#claim.moveOut('entries', path);
+    await this.#claim.moveOut('record.json', recordPath(path));
+    await removeFiles(this.#claim);
   }
 
-  /** Leaves the folder for a later run, if it holds any work or is now another process's. */
-  async suspend(lockLost: boolean): Promise<void> {
-    await this.#file.handle.close();
-    if (this.#isEmpty && !lockLost) await removeFolder(unfinishedFolder(this.#target.path));
+  /** Leaves the files for a later run, if they hold any work. */
+  async suspend(): Promise<void> {
+    await this.#close();
+    if (this.#isEmpty) await removeFiles(this.#claim);
   }
 
-  #inFolder(name: string): string {
-    return join(unfinishedFolder(this.#target.path), name);
+  async #close(): Promise<void> {
+    await Promise.all([this.#file.handle.close(), this.#tiles.close()]);
   }
 }
 
-/** Removes our own files, the list of tiles first, and then the folder unless it holds someone else's. */
-async function removeFolder(folder: string): Promise<void> {
-  if (!existsSync(folder)) return;
-  for (const name of ['tiles', 'record.json', 'entries', 'job.json']) await rm(join(folder, name), { force: true });
-  await rmdir(folder).catch(() => {});
+/** The list of tiles goes first, and the record before the entries, so that a crash leaves nothing that misleads. */
+async function removeFiles(claim: Claim): Promise<void> {
+  for (const name of ['tiles', 'record.json', 'entries', 'job.json']) await claim.remove(name);
+}
+
+/** A kernel's value may be as good as zero, but a distance of zero says that two diagrams are the same. */
+function checkFitsFloat32(values: Float64Array, areDistances: boolean): void {
+  const least = areDistances ? LEAST_NORMAL_FLOAT32 : 0;
+  for (let i = 0; i < values.length; i++) {
+    const size = Math.abs(values[i]);
+    if (size < least ? size > 0 : size < Infinity && Math.fround(size) === Infinity) {
+      throw new InputError(
+        `the entry ${values[i]} is too ${size < 1 ? 'small' : 'large'} for float32; store the matrix as float64`,
+      );
+    }
+  }
 }
 
 /** Names are left out: renaming an item changes no entry. */

@@ -15,8 +15,8 @@ import { SAMPLED_ITEMS } from '../kernel/bandwidth.ts';
 import { gramMatrix } from '../kernel/gram.ts';
 import { cutBlock } from '../kernel/pairwise.ts';
 import { selectSides } from '../kernel/sides.ts';
-import { extendedBatch, extendingSource } from './extend.ts';
-import { DTYPES, type Dtype } from './matrix-file.ts';
+import { extension } from './extend.ts';
+import { bytesOf, DTYPES, type Dtype } from './matrix-file.ts';
 import { addStats, NO_STATS, type PieceStats } from './piece.ts';
 import { withStored } from './read.ts';
 import {
@@ -39,7 +39,7 @@ import {
   wholeOf,
 } from './source.ts';
 import { gapsIn, runTiles, type TileOptions } from './stream.ts';
-import { diskSpace, finishedTiles, type Target, UnfinishedMatrix, withLock } from './unfinished.ts';
+import { asOnlyWriter, diskSpace, finishedTiles, type Target, UnfinishedMatrix } from './unfinished.ts';
 
 export interface StoreOptions extends TileOptions, ComputeOptions {
   /** Default: `float64`, or that of the matrix extended. */
@@ -103,7 +103,8 @@ export function writeMatrix(
     outputPath(path);
     const { rows, columns } = selectSides(inputs, { ...options, ...options.distances?.settings });
     const gram = await gramMatrix(rows, { ...options, ...context, kernel, against: columns });
-    const source = memorySource(describe({ rows, columns, settings: gram.settings }), gram);
+    const description = describe({ rows, columns, settings: gram.settings });
+    const source = memorySource({ ...description, allDimensions: takesAllDimensions(options) }, gram);
     return { ...(await store(context, path, source, options)), ...gram.stats, reusedPairs: 0 };
   });
 }
@@ -117,15 +118,16 @@ export async function withSource<Result>(
 ): Promise<Result> {
   if (options.extend === undefined) {
     const batch = await toBatch(context, inputs, options);
-    return work(batchSource(batch), options.dtype, batch);
+    const description = { ...batch.description, allDimensions: takesAllDimensions(options) };
+    return work(batchSource({ ...batch, description }), options.dtype, batch);
   }
   return withStored(options.extend, async (stored) => {
     const { dtype } = stored.file.layout;
     if (dtype === 'float32' && options.dtype === 'float64') {
       throw new InputError(`cannot extend ${stored.path} in float64: its entries are float32`);
     }
-    const batch = await extendedBatch(context, stored, inputs, options);
-    return work(extendingSource(batch, stored), options.dtype ?? dtype, batch);
+    const { batch, source } = await extension(context, stored, inputs, options);
+    return work(source, options.dtype ?? dtype, batch);
   });
 }
 
@@ -166,7 +168,7 @@ export async function store(
     ? { ...NO_STATS, provedFromGpu: 0, repaired: 0, solvedOnCpu: 0 }
     : NO_STATS;
   let reusedPairs = distinctPairs(rows, symmetric ? undefined : columns);
-  await withLock(target.path, async (lockLost) => {
+  await asOnlyWriter(target.path, context.signal, async (claim) => {
     const finished = options.restart ? [] : await finishedTiles(target);
     const { needed, free } = await diskSpace(target);
     if (needed > free) {
@@ -177,25 +179,26 @@ export async function store(
     }
     const gaps = gapsIn(wholeOf(description), symmetric, finished);
     for (const gap of gaps) reusedPairs -= source.pairs(gap);
-    const signal = AbortSignal.any([lockLost, ...(context.signal ? [context.signal] : [])]);
+    const signal = AbortSignal.any([claim.lost, ...(context.signal ? [context.signal] : [])]);
     const identity = `${hostname()} ${resolve(target.path)}`;
     const onStats = (part: PieceStats): void => {
       stats = addStats(stats, part);
     };
-    const matrix = await UnfinishedMatrix.open(target, finished.length > 0);
+    const matrix = await UnfinishedMatrix.open(target, claim, finished.length > 0);
     try {
       for await (const block of runTiles({ ...context, signal }, { source, options, gaps, identity, onStats })) {
-        lockLost.throwIfAborted();
         await matrix.put(block);
       }
       await matrix.finish();
     } catch (error) {
-      await matrix.suspend(lockLost.aborted);
+      await matrix.suspend();
       throw error;
     }
   }).catch((error) => {
-    const hint = existsSync(unfinishedFolder(target.path)) ? '; the finished tiles are kept for the next run' : '';
-    throw error?.syscall ? fileFault('write', path, error, hint) : error;
+    const size = sizeInWords(bytesOf({ rows, columns, dtype: target.dtype }));
+    const limit = error?.code === 'EFBIG' ? ` (it needs ${size}; see ulimit -f and the file system's limit)` : '';
+    const kept = existsSync(unfinishedFolder(target.path)) ? '; the finished tiles are kept for the next run' : '';
+    throw error?.syscall ? fileFault('write', path, error, limit + kept) : error;
   });
   const seconds = (performance.now() - start) / 1000;
   return { ...stats, seconds, rows, columns, settings: description.settings, reusedPairs };
@@ -204,6 +207,11 @@ export async function store(
 export function sizeInWords(bytes: number): string {
   const [unit, size] = bytes >= 1e9 ? ['GB', 1e9] : ['MB', 1e6];
   return `${(bytes / size).toLocaleString('en-US', { maximumSignificantDigits: 3 })} ${unit}`;
+}
+
+/** Distances that are handed in do not say how their dimensions came about. */
+function takesAllDimensions({ dimensions, distances }: WriteOptions): boolean | undefined {
+  return dimensions === undefined && distances ? undefined : dimensions === undefined;
 }
 
 /** A repair needs every entry, and for few items the sample that sets a default bandwidth is most of the job. */

@@ -1,5 +1,4 @@
 // What `distances` and `gram` share: the options of a streamed .npy file, and how a matrix is reported.
-import process from 'node:process';
 import { type Command, Option } from 'commander';
 import { DTYPES, type Dtype } from '../batch/matrix-file.ts';
 import type { PieceStats } from '../batch/piece.ts';
@@ -98,10 +97,12 @@ export async function streamed(
   write: () => Promise<WrittenMatrix>,
 ): Promise<Outcome & { json: object }> {
   session.stopGracefully();
-  // Node ignores this signal, so that a file-size limit fails the write; the lock's library would make it fatal again.
-  process.on('SIGXFSZ', () => {});
   const written = await write();
-  const reused = written.reusedPairs > 0 ? `; ${withCommas(written.reusedPairs)} pairs were already there` : '';
+  const { reusedPairs } = written;
+  const reused =
+    reusedPairs > 0
+      ? `; ${withCommas(reusedPairs)} ${reusedPairs === 1 ? 'pair was' : 'pairs were'} already there`
+      : '';
   return { text: `${summary(written, written)}${reused}`, json: written };
 }
 

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../core/errors.ts';
+import { selectBars } from '../diagram/select.ts';
 import type { DistanceMatrix } from '../distance/index.ts';
 import type { Item } from '../io/item.ts';
 import { submatrix } from '../learn/matrices.ts';
@@ -59,5 +60,13 @@ export async function withStoredDistances(
     essential: 'keep',
     ...(dimensions.length > 0 && { dimensions }),
   });
-  return { inputs, distances: await Promise.all(paths.map((path) => readDistances(path, inputs))) };
+  // Unless dimensions were chosen, a diagram is looked up whole, so that no bar is left out unseen.
+  const areChosen = paths.length > 1 || flags.dimension !== undefined;
+  const distances = paths.map((path, k) => {
+    const sought = areChosen
+      ? selectBars(inputs, { dimensions: settings[k].dimensions })
+      : inputs.map((diagram, i) => ('bars' in items[i] ? items[i] : diagram));
+    return readDistances(path, sought);
+  });
+  return { inputs, distances: await Promise.all(distances) };
 }

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -49,8 +49,11 @@ export function until(condition) {
 }
 
 export function finishedTileCount(matrixPath) {
-  const list = `${matrixPath}.partial/tiles`;
-  return existsSync(list) ? readFileSync(list, 'utf8').split('done').length - 1 : 0;
+  try {
+    return readFileSync(`${matrixPath}.partial/tiles`, 'utf8').split('done').length - 1;
+  } catch {
+    return 0;
+  }
 }
 
 /** Reads the file as any other program would, without its record. */

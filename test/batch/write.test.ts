@@ -14,6 +14,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { open } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import {
   estimateMatrix,
@@ -81,6 +82,9 @@ test('float32 entries are the float64 ones rounded, and one that would overflow 
   await expectMatrix(path('m.npy'), { ...expected, values: expected.values.map(Math.fround) });
   await expect(writeMatrix(path('m.npy'), [[], [[0, 1e60]]], { dtype: 'float32' })).rejects.toThrow(
     /too large for float32/,
+  );
+  await expect(writeMatrix(path('m.npy'), [[], [[0, 1e-60]]], { dtype: 'float32' })).rejects.toThrow(
+    /too small for float32/,
   );
 });
 
@@ -222,13 +226,31 @@ describe('reading', () => {
     ['a changed entry', 'm.npy', (bytes) => bytes.fill(1, 200, 208), /not the matrix that/],
     ['a short file', 'm.npy', (bytes) => bytes.subarray(0, 500), /not the matrix that/],
     ['a torn record', 'm.npy.json', (bytes) => bytes.subarray(0, 90), /is damaged/],
-    ['a newer record', 'm.npy.json', (bytes) => `${bytes}`.replace('"version":1', '"version":2'), /upgrade/],
+    ['a newer record', 'm.npy.json', (bytes) => `${bytes}`.replace('"version":2', '"version":3'), /upgrade/],
   ])('refuses %s', async (_, name, damage, message) => {
     const path = scratch();
     await writeMatrix(path('m.npy'), others, cpu);
     writeFileSync(path(name), damage(readFileSync(path(name))));
     await expect(readDistances(path('m.npy'))).rejects.toThrow(message);
   });
+});
+
+test('the record of a large matrix does not pass for that of one with a single other item', async () => {
+  const path = scratch();
+  // Of 40,000 rows, the sampled entries reach fewer than half.
+  const rows = Array.from({ length: 40_000 }, (_, i) => [[0, 1 + i]]);
+  const options = { ...cpu, against: [[]], tileSize: 40_000 };
+  await writeMatrix(path('m.npy'), rows, options);
+  await writeMatrix(path('other.npy'), rows.with(900, []), options);
+  renameSync(path('other.npy'), path('m.npy'));
+  await expect(readDistances(path('m.npy'))).rejects.toThrow(/not the matrix that/);
+});
+
+test('a file of format version 2 opens', async () => {
+  const { values, rowNames } = await readDistances(fileURLToPath(new URL('fixtures/version-2/m.npy', import.meta.url)));
+  expect(rowNames).toEqual(['a', 'b', 'c']);
+  const [ac, bc] = [Math.sqrt(4.5), Math.sqrt(1.5)];
+  assertAllClose(values, [0, 1, ac, 1, 0, bc, ac, bc, 0]);
 });
 
 describe('files of format version 1', () => {

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { runWorker, type WorkerOptions } from '../batch/queue/worker.ts';
+import { pick } from '../core/options.ts';
 import { withCommas } from '../io/limits.ts';
 import { addComputeOptions, type ComputeFlags } from './compute-options.ts';
 import { numberValue } from './flags.ts';
@@ -21,7 +22,7 @@ async function run(flags: ComputeFlags & WorkerOptions): Promise<void> {
     const note = (message: string): void => void (flags.quiet || session.note(message));
     session.stopGracefully();
     const totals = await runWorker({
-      ...flags,
+      ...pick(flags, ['queue', 'queueName', 'idleSeconds', 'lockSeconds']),
       ...session.compute,
       onReady: (queue) => note(`serving queue ${queue}`),
       onTile: ({ pairs, seconds, adapter }) =>

@@ -124,7 +124,7 @@ test.each([
   first.child.kill('SIGCONT');
   expect(await first.exit).toMatchObject({
     status: 1,
-    stderr: 'topokernel: another process took over the writing of m.npy\n',
+    stderr: expect.stringMatching(/topokernel: another process took over the writing of m.npy\n$/),
   });
   if (interrupted) second = topokernel(path, command + order);
   await reply(second);

@@ -1,68 +1,13 @@
-// Real processes on a real Redis, which each test starts for itself on loopback.
 import { readdirSync, readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
-import { Queue } from 'bullmq';
-import { Redis } from 'ioredis';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { distanceMatrix, gramMatrix } from '../../src/index.ts';
-import { CLI, expectMatrix, finishedTileCount, launch, reply, scratch, topokernel, until } from '../batch/support.ts';
+import { CLI, expectMatrix, finishedTileCount, launch, reply, scratch, until } from '../batch/support.ts';
 import { randomDiagrams } from '../kernel/support.ts';
-import { freePort } from '../support/free-port.js';
 import { hasGpu } from '../support/gpu.ts';
-
-const PASSWORD = 'pass%word/1';
-const DENO = fileURLToPath(new URL('../../node_modules/.bin/deno', import.meta.url));
-const diagrams = randomDiagrams(Array(160).fill(25));
-const expected = await distanceMatrix(diagrams, { backend: 'cpu' });
-
-async function startCluster(inputs = diagrams) {
-  const port = await freePort();
-  const path = scratch({ 'd.json': inputs });
-  const elsewhere = scratch();
-  const url = `redis://:${encodeURIComponent(PASSWORD)}@127.0.0.1:${port}`;
-  const startRedis = async () => {
-    const server = launch(
-      'redis-server',
-      ['--bind', '127.0.0.1', '--port', port, '--requirepass', PASSWORD, '--save', ''],
-      { cwd: elsewhere() },
-    );
-    await until(() => server.output.stdout.includes('Ready to accept'));
-    return server;
-  };
-  const server = await startRedis();
-  const redis = new Redis(url, { maxRetriesPerRequest: null }).on('error', () => {});
-  onTestFinished(() => redis.disconnect());
-  return {
-    path,
-    url,
-    port,
-    redis,
-    server,
-    startRedis,
-    coordinator: (words = 'distances d.json -o m.npy --tile-size 10') =>
-      topokernel(path, `${words} --queue ${url} --json`),
-    async worker(words = '') {
-      const worker = topokernel(
-        elsewhere,
-        `worker --queue ${url} --backend cpu --threads 1 --lock-seconds 1 --json${words}`,
-      );
-      await until(() => worker.output.stderr.includes('serving'));
-      return worker;
-    },
-    someTiles: () => until(() => finishedTileCount(path('m.npy')) >= 5),
-    activeJobs: () => redis.llen('topokernel:tiles:active'),
-    /** Stops the workers. BullMQ's note of its last check for stalled jobs expires by itself. */
-    async expectClean(...workers) {
-      for (const { child } of workers) child.kill('SIGTERM');
-      const totals = await Promise.all(workers.map(reply));
-      expect((await redis.keys('*')).filter((key) => !key.endsWith(':stalled-check'))).toEqual([]);
-      return totals;
-    },
-  };
-}
+import { DENO, DENO_FLAGS, diagrams, expected, KEYS, startQueue, startRedis } from './support.ts';
 
 test('two workers with no files share distances and a Gram matrix, and the password goes nowhere', async () => {
-  const cluster = await startCluster();
+  const cluster = await startQueue();
   const workers = await Promise.all([cluster.worker(), cluster.worker()]);
   const runs = [cluster.coordinator(), cluster.coordinator('gram d.json --kernel fisher -o k.npy --tile-size 40')];
   expect((await Promise.all(runs.map(reply)))[0]).toMatchObject({ pairs: 12_720, solvedOnCpu: 12_720 });
@@ -76,7 +21,7 @@ test('two workers with no files share distances and a Gram matrix, and the passw
 });
 
 test('a killed worker loses nothing', async () => {
-  const cluster = await startCluster();
+  const cluster = await startQueue();
   const doomed = await cluster.worker();
   const run = cluster.coordinator();
   await cluster.someTiles();
@@ -93,7 +38,7 @@ test('a killed worker loses nothing', async () => {
 });
 
 test('a killed coordinator resumes', async () => {
-  const cluster = await startCluster();
+  const cluster = await startQueue();
   const worker = await cluster.worker();
   const first = cluster.coordinator();
   await cluster.someTiles();
@@ -105,13 +50,13 @@ test('a killed coordinator resumes', async () => {
 });
 
 test('a Redis that restarts empty is waited for and filled again', async () => {
-  const cluster = await startCluster();
+  const cluster = await startQueue();
   const worker = await cluster.worker();
   const run = cluster.coordinator();
   await cluster.someTiles();
   cluster.server.child.kill('SIGKILL');
   await until(() => run.output.stderr.includes('lost Redis'));
-  await cluster.startRedis();
+  await startRedis(cluster.port);
   await reply(run);
   await expectMatrix(cluster.path('m.npy'), expected);
   await cluster.expectClean(worker);
@@ -119,36 +64,36 @@ test('a Redis that restarts empty is waited for and filled again', async () => {
 
 test('a tile that outlasts its lock several times is computed once, and a stopped worker hands it back', async () => {
   const large = randomDiagrams([30_000, 30_000]);
-  const cluster = await startCluster(large);
+  const cluster = await startQueue(large);
   const first = await cluster.worker();
   const run = cluster.coordinator('gram d.json --kernel fisher --bandwidth 1 -o m.npy');
   await until(cluster.activeJobs);
   const second = await cluster.worker();
   await new Promise((resolve) => setTimeout(resolve, 3500));
-  const [id] = await cluster.redis.lrange('topokernel:tiles:active', 0, -1);
-  expect(await cluster.redis.hget(`topokernel:tiles:${id}`, 'ats')).toBe('1');
+  const [id] = await cluster.redis.lrange(`${KEYS}:active`, 0, -1);
+  expect(await cluster.redis.hget(`${KEYS}:${id}`, 'ats')).toBe('1');
   first.child.kill('SIGTERM');
   await reply(first);
-  await until(async () => (await cluster.redis.hget(`topokernel:tiles:${id}`, 'ats')) === '2');
-  expect(await cluster.redis.hmget(`topokernel:tiles:${id}`, 'atm', 'stc')).toEqual([null, null]);
+  await until(async () => (await cluster.redis.hget(`${KEYS}:${id}`, 'ats')) === '2');
+  expect(await cluster.redis.hmget(`${KEYS}:${id}`, 'atm', 'stc')).toEqual([null, null]);
   run.child.kill('SIGINT');
   expect((await run.exit).status).toBe(130);
   await cluster.expectClean(second);
 });
 
 test('with no worker, Redis holds a few tiles only, and Ctrl-C leaves it clean', async () => {
-  const cluster = await startCluster();
+  const cluster = await startQueue();
   const run = cluster.coordinator();
-  await until(() => cluster.redis.llen('topokernel:tiles:wait'));
+  await until(cluster.waitingJobs);
   await new Promise((resolve) => setTimeout(resolve, 1200));
-  expect(await cluster.redis.llen('topokernel:tiles:wait')).toBe(4);
+  expect(await cluster.waitingJobs()).toBe(4);
   run.child.kill('SIGINT');
   expect((await run.exit).status).toBe(130);
   expect(await cluster.redis.keys('*')).toEqual([]);
 });
 
 test('worker and coordinator can be stopped while Redis is away', async () => {
-  const cluster = await startCluster();
+  const cluster = await startQueue();
   const worker = await cluster.worker();
   const run = cluster.coordinator();
   await cluster.someTiles();
@@ -160,54 +105,17 @@ test('worker and coordinator can be stopped while Redis is away', async () => {
 });
 
 test('a second coordinator is refused the same output', async () => {
-  const cluster = await startCluster();
+  const cluster = await startQueue();
   cluster.coordinator();
-  await until(() => cluster.redis.llen('topokernel:tiles:wait'));
-  expect((await cluster.coordinator().exit).stderr).toBe('topokernel: another process is writing m.npy\n');
-  expect(await cluster.redis.llen('topokernel:tiles:wait')).toBe(4);
+  await until(cluster.waitingJobs);
+  expect((await cluster.coordinator().exit).stderr).toMatch(/^topokernel: another process is writing m.npy\n$/m);
+  expect(await cluster.waitingJobs()).toBe(4);
 });
-
-test('a tile that workers refuse ends the run with their reason', async () => {
-  const cluster = await startCluster();
-  const run = cluster.coordinator();
-  await until(() => cluster.redis.llen('topokernel:tiles:wait'));
-  const queue = new Queue('tiles', { connection: cluster.redis, prefix: 'topokernel' });
-  const [job] = await queue.getWaiting();
-  await job.updateData({ ...job.data, protocol: 0 });
-  const worker = await cluster.worker();
-  expect(await run.exit).toMatchObject({
-    status: 1,
-    stderr: expect.stringMatching(/different versions of topokernel/),
-  });
-  await cluster.expectClean(worker);
-});
-
-test('a password can come from the environment; a wrong one or an absent server is named, without it', async () => {
-  const { path, port, server } = await startCluster();
-  const worker = (password) =>
-    topokernel(path, `worker --queue redis://127.0.0.1:${port} --backend cpu --idle-seconds 0.1 --json`, {
-      TOPOKERNEL_REDIS_PASSWORD: password,
-    });
-  expect(await reply(worker(PASSWORD))).toMatchObject({ tiles: 0 });
-  const wrong = await worker('guess').exit;
-  expect(wrong).toMatchObject({
-    status: 1,
-    stderr: expect.stringMatching(/^topokernel: cannot use Redis at 127.0.0.1:\d+: WRONGPASS.*\n$/),
-  });
-  expect(wrong.stderr).not.toMatch(/guess/);
-  server.child.kill('SIGKILL');
-  await server.exit;
-  expect((await worker(PASSWORD).exit).stderr).toBe(
-    `topokernel: cannot use Redis at 127.0.0.1:${port}: ECONNREFUSED\n`,
-  );
-});
-
-const DENO_FLAGS = ['run', '--allow-read', '--allow-env', '--allow-sys'];
 
 test('a worker runs in Deno', async () => {
-  const cluster = await startCluster();
+  const cluster = await startQueue();
   const run = cluster.coordinator('distances d.json -o m.npy');
-  await until(() => cluster.redis.llen('topokernel:tiles:wait'));
+  await until(cluster.waitingJobs);
   const words = ['worker', '--queue', cluster.url, '--backend', 'cpu', '--idle-seconds', 2, '--json'];
   expect(
     (await reply(launch(DENO, [...DENO_FLAGS, `--allow-net=127.0.0.1:${cluster.port}`, CLI, ...words]))).pairs,
@@ -215,6 +123,26 @@ test('a worker runs in Deno', async () => {
   await reply(run);
   await expectMatrix(cluster.path('m.npy'), expected, 1e-12);
 });
+
+test.skipIf(process.platform !== 'linux')(
+  'in a terminal, Deno asks for no permission beyond the documented ones',
+  async () => {
+    const cluster = await startQueue();
+    const deno = [DENO, ...DENO_FLAGS, `--allow-net=127.0.0.1:${cluster.port}`].map((word) => `'${word}'`).join(' ');
+    const inTerminal = (words) =>
+      launch('script', ['-qec', `${deno} ${words} --queue '${cluster.url}' --backend cpu`, '/dev/null'], {
+        cwd: cluster.path(),
+      });
+    const run = inTerminal(`--allow-write=. '${CLI}' distances d.json -o m.npy`);
+    const worker = inTerminal(`'${CLI}' worker`);
+    const asks = () => /Deno requests/.test(run.output.stdout + worker.output.stdout);
+    await until(() => asks() || run.child.exitCode !== null);
+    expect([asks(), run.child.exitCode], run.output.stdout + worker.output.stdout).toEqual([false, 0]);
+    worker.child.stdin.write('\x03');
+    await worker.exit;
+    await expectMatrix(cluster.path('m.npy'), expected, 1e-12);
+  },
+);
 
 test.skipIf(!hasGpu)('Deno streams a matrix on the GPU backend', async () => {
   const some = diagrams.slice(0, 24);

@@ -1,14 +1,13 @@
-// Hands pieces to workers through BullMQ, which retries those that fail or stall. The truth about what is finished
-// stays on the coordinator's disk: a job that Redis forgets is simply added again.
+// Hands pieces to workers through BullMQ, which moves on those that stall. The truth about what is finished stays on
+// the coordinator's disk: a job that fails, or that Redis forgets, is simply added again.
 import { createHash, randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { Context } from '../../compute/context.ts';
-import { InputError } from '../../core/errors.ts';
-import type { Piece, Solved, Solver } from '../piece.ts';
-import { briefly, type Connection, connect, PREFIX, STATES } from './connection.ts';
-import { decodeResult, encodeJob, type JobData, resultsKey } from './messages.ts';
+import { type Piece, type Solved, type Solver, solvePiece } from '../piece.ts';
+import { briefly, type Connection, connect, redisFailure, STATES, unlessAborted } from './connection.ts';
+import { decodeResult, encodeJob, type JobData, PREFIX, resultsKey, VERSION } from './messages.ts';
 import type { QueueOptions } from './options.ts';
 
 interface Outstanding {
@@ -17,16 +16,20 @@ interface Outstanding {
   reject(error: unknown): void;
   /** Whether the last check found no trace of its job. */
   missing: boolean;
+  failures: number;
+  /** Whether the coordinator is computing it itself. */
+  takenBack: boolean;
 }
 
 const CHECK_MS = 500;
 const PATIENCE_MS = 10_000;
+/** A tile is taken back after this many failures, or after one if no worker has been at work for this long. */
+const MOST_FAILURES = 3;
+const UNSERVED_MS = 5000;
 /** Bounds what Redis holds, whatever the number of workers. */
 const MOST_OUTSTANDING = 256;
 
 const JOB_OPTIONS = {
-  attempts: 3,
-  backoff: { type: 'exponential', delay: 500 },
   removeOnComplete: true,
   removeOnFail: { age: 3600, count: MOST_OUTSTANDING },
 };
@@ -44,6 +47,7 @@ export class Coordinator implements Solver {
   readonly #outstanding = new Map<string, Outstanding>();
   readonly #closing = new AbortController();
   #end: { reason: unknown } | undefined;
+  #ownWork: Promise<void> = Promise.resolve();
   #activeJobs = 0;
   #lastSignOfLife = performance.now();
 
@@ -63,11 +67,11 @@ export class Coordinator implements Solver {
   }
 
   static async open(context: Context, options: QueueOptions, identity: string): Promise<Coordinator> {
-    const coordinator = new Coordinator(context, await connect(options, context.onWarning), identity);
+    const coordinator = new Coordinator(context, await connect(options, context), identity);
     const fail = (error: Error): void => coordinator.#failWithRedis(error);
-    await coordinator.#removeOwnJobs().catch(fail);
     // Removing a queue starts by pausing it, and a process may have died in between.
-    await coordinator.#queue.resume().catch(fail);
+    const prepared = coordinator.#removeOwnJobs().then(() => coordinator.#queue.resume());
+    await unlessAborted(prepared, context.signal).catch(fail);
     coordinator.#listen().catch(fail);
     coordinator.#watch().catch(fail);
     context.signal?.addEventListener('abort', () => coordinator.#fail(context.signal?.reason));
@@ -84,7 +88,7 @@ export class Coordinator implements Solver {
     if (this.#end) return Promise.reject(this.#end.reason);
     return new Promise((resolve, reject) => {
       const id = `${this.#run}-${randomUUID()}`;
-      this.#outstanding.set(id, { piece, resolve, reject, missing: false });
+      this.#outstanding.set(id, { piece, resolve, reject, missing: false, failures: 0, takenBack: false });
       this.#add(id, piece).catch((error) => this.#failWithRedis(error));
     });
   }
@@ -92,9 +96,12 @@ export class Coordinator implements Solver {
   async close(): Promise<void> {
     this.#closing.abort();
     this.#listener.disconnect();
-    await briefly(this.#cleanUp());
-    await briefly(this.#queue.close());
+    await briefly(
+      this.#connection,
+      this.#cleanUp().finally(() => this.#queue.close()),
+    );
     this.#connection.redis.disconnect();
+    await this.#ownWork;
   }
 
   get #resultsKey(): string {
@@ -102,7 +109,8 @@ export class Coordinator implements Solver {
   }
 
   async #add(id: string, piece: Piece): Promise<void> {
-    await this.#queue.add('tile', encodeJob(this.#run, piece), { ...JOB_OPTIONS, jobId: id });
+    const data = encodeJob({ ...piece, run: this.#run, backend: this.#context.backend });
+    await this.#queue.add('tile', data, { ...JOB_OPTIONS, jobId: id });
   }
 
   async #listen(): Promise<void> {
@@ -123,18 +131,17 @@ export class Coordinator implements Solver {
   }
 
   async #watch(): Promise<void> {
+    const { redis, name, address } = this.#connection;
     for (;;) {
       await delay(CHECK_MS, undefined, this.#closing);
-      const ids = [...this.#outstanding.keys()];
+      const ids = [...this.#outstanding].flatMap(([id, { takenBack }]) => (takenBack ? [] : [id]));
       const states = await Promise.all(ids.map((id) => this.#queue.getJobState(id)));
-      const unread = await this.#connection.redis.llen(this.#resultsKey);
+      const unread = await redis.llen(this.#resultsKey);
       this.#activeJobs = states.filter((state) => state === 'active').length;
-      for (const [index, id] of ids.entries()) await this.#follow(id, states[index], unread > 0);
       if (this.#activeJobs > 0 || ids.length === 0) this.#lastSignOfLife = performance.now();
+      for (const [index, id] of ids.entries()) await this.#follow(id, states[index], unread > 0);
       if (performance.now() - this.#lastSignOfLife > PATIENCE_MS) {
-        this.#context.onWarning(
-          `waiting for a worker on queue ${this.#connection.name} at ${this.#connection.address}`,
-        );
+        this.#context.onWarning(`waiting for a worker of topokernel ${VERSION} on queue ${name} at ${address}`);
       }
     }
   }
@@ -142,16 +149,35 @@ export class Coordinator implements Solver {
   async #follow(id: string, state: string, resultsUnread: boolean): Promise<void> {
     const job = this.#outstanding.get(id);
     if (!job) return;
-    if (state === 'failed') {
-      const reason = (await this.#queue.getJob(id))?.failedReason;
-      this.#fail(
-        new InputError(`the workers could not compute the tile that starts at ${job.piece.rows[0].name}: ${reason}`),
-      );
+    const failed = state === 'failed';
+    if (failed) {
+      job.failures++;
+      this.#context.onWarning(`a tile failed: ${(await this.#queue.getJob(id))?.failedReason}`);
+    }
+    const isUnserved = performance.now() - this.#lastSignOfLife > UNSERVED_MS;
+    if (job.failures >= MOST_FAILURES || (job.failures > 0 && isUnserved)) {
+      await this.#queue.remove(id);
+      this.#takeBack(id, job);
+      return;
     }
     // A finished job is gone too, a moment before its result is read; hence the second look.
     const missing = state === 'unknown' && !resultsUnread;
-    if (missing && job.missing) await this.#add(id, job.piece);
+    if (failed) await this.#queue.remove(id);
+    if (failed || (missing && job.missing)) await this.#add(id, job.piece);
     job.missing = missing && !job.missing;
+  }
+
+  /** Computes a tile here, after any others taken back. Only if that fails too is the tile itself at fault. */
+  #takeBack(id: string, job: Outstanding): void {
+    job.takenBack = true;
+    const backend = this.#context.backend === 'cpu' ? 'cpu' : 'auto';
+    this.#ownWork = this.#ownWork
+      .then(async () => {
+        if (!this.#outstanding.has(id)) return;
+        job.resolve(await solvePiece({ ...this.#context, backend, onProgress: () => {} }, job.piece));
+        this.#outstanding.delete(id);
+      })
+      .catch((error) => this.#fail(error));
   }
 
   /** Returns the ids of all jobs that are left: those in a worker's hands, and other runs'. */
@@ -173,7 +199,7 @@ export class Coordinator implements Solver {
   }
 
   #failWithRedis(error: Error): void {
-    this.#fail(new InputError(`Redis at ${this.#connection.address} failed: ${error.message}`));
+    this.#fail(redisFailure(this.#connection, error));
   }
 
   #fail(reason: unknown): void {

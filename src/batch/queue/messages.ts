@@ -2,26 +2,35 @@
 // A result goes to a list of its own in binary: as a job's return value it would be JSON, and be copied into
 // BullMQ's stream of events, which keeps thousands.
 import * as v from 'valibot';
-import { InputError } from '../../core/errors.ts';
+import { version } from '../../../package.json';
+import { BACKENDS, type Backend } from '../../compute/context.ts';
 import type { Diagram } from '../../diagram/diagram.ts';
 import { packDiagrams } from '../../diagram/packed.ts';
 import type { Piece, PieceStats, Solved } from '../piece.ts';
 import { settingsSchema } from '../record.ts';
-import { PREFIX } from './connection.ts';
 
-/** Workers and coordinator must agree on this. Raise it when a message, or the meaning of a setting, changes. */
-const PROTOCOL = 1;
+/** Raise it when a message, or the meaning of a setting, changes between releases. */
+const PROTOCOL = 2;
+export const VERSION = `${version}+${PROTOCOL}`;
+/** All our keys start with this, so a worker of another version is never offered a tile. */
+export const PREFIX = `topokernel:${VERSION}`;
 
-const diagramsSchema = v.object({
+export interface QueuedPiece extends Piece {
+  readonly run: string;
+  /** The coordinator's. */
+  readonly backend: Backend;
+}
+
+const diagramsSchema = v.strictObject({
   names: v.array(v.string()),
   dimensions: v.array(v.nullable(v.number())),
   offsets: v.array(v.number()),
   points: v.string(),
 });
 
-const jobSchema = v.object({
-  protocol: v.literal(PROTOCOL),
+const jobSchema = v.strictObject({
   run: v.string(),
+  backend: v.picklist(BACKENDS),
   settings: settingsSchema,
   rows: diagramsSchema,
   columns: v.optional(diagramsSchema),
@@ -34,15 +43,18 @@ export function resultsKey(queueName: string, run: string): string {
   return `${PREFIX}:${queueName}:results:${run}`;
 }
 
-export function encodeJob(run: string, { settings, rows, columns }: Piece): JobData {
-  return { protocol: PROTOCOL, run, settings, rows: encodeDiagrams(rows), columns: columns && encodeDiagrams(columns) };
+export function encodeJob({ run, backend, settings, rows, columns }: QueuedPiece): JobData {
+  return { run, backend, settings, rows: encodeDiagrams(rows), columns: columns && encodeDiagrams(columns) };
 }
 
-export function decodeJob(data: unknown): Piece & { readonly run: string } {
+/** Declines a job that it does not understand in full, as two builds may differ and have one version number. */
+export function decodeJob(data: JobData): QueuedPiece {
   const parsed = v.safeParse(jobSchema, data);
-  if (!parsed.success) throw new InputError('this worker and the coordinator are different versions of topokernel');
-  const { run, settings, rows, columns } = parsed.output;
-  return { run, settings, rows: decodeDiagrams(rows), columns: columns && decodeDiagrams(columns) };
+  if (!parsed.success || Object.keys(data.settings).some((name) => !(name in parsed.output.settings))) {
+    throw new Error('this worker and the coordinator are different versions of topokernel');
+  }
+  const { rows, columns, ...rest } = parsed.output;
+  return { ...rest, rows: decodeDiagrams(rows), columns: columns && decodeDiagrams(columns) };
 }
 
 /** The entries, which so stay aligned, and then JSON. */

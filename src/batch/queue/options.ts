@@ -6,3 +6,5 @@ export interface QueueOptions {
   /** Keeps groups of workers apart on one server. Default: `tiles`. */
   readonly queueName?: string;
 }
+
+export const QUEUE_OPTIONS = ['queue', 'queueName'] as const satisfies readonly (keyof QueueOptions)[];

@@ -102,7 +102,8 @@ export function writeMatrix(
     // Faults in the path should show before the work, not after.
     outputPath(path);
     const { rows, columns } = selectSides(inputs, { ...options, ...options.distances?.settings });
-    const gram = await gramMatrix(rows, { ...options, ...context, kernel, against: columns });
+    const { dtype, restart, tileSize, ...ofKernel } = options;
+    const gram = await gramMatrix(rows, { ...ofKernel, ...context, kernel, against: columns });
     const description = describe({ rows, columns, settings: gram.settings });
     const source = memorySource({ ...description, allDimensions: takesAllDimensions(options) }, gram);
     return { ...(await store(context, path, source, options)), ...gram.stats, reusedPairs: 0 };

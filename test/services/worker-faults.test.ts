@@ -1,5 +1,6 @@
 // What goes wrong on one worker must not end a run, or change its result.
 import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Queue } from 'bullmq';
@@ -10,19 +11,48 @@ import { CLI, expectMatrix, launch, reply, scratch, until } from '../batch/suppo
 import { hasGpu } from '../support/gpu.ts';
 import { diagrams, expected, startQueue } from './support.ts';
 
-/** The environment of a worker whose every tile fails, as the allocation of its 10 × 10 entries does. */
-function shortOfMemory() {
-  const path = scratch({
-    'short.mjs': `
-      globalThis.Float64Array = new Proxy(Float64Array, {
-        construct(target, args) {
-          if (args[0] === 100) throw new RangeError('Array buffer allocation failed');
-          return new target(...args);
-        },
-      });`,
-  });
-  return { NODE_OPTIONS: `--import ${pathToFileURL(path('short.mjs'))}` };
-}
+/** The environment of a process that runs `code` first. */
+const preloading = (code) => ({
+  NODE_OPTIONS: `--import ${pathToFileURL(scratch({ 'first.mjs': code })('first.mjs'))}`,
+});
+
+/** Every tile fails, as the allocation of its 10 × 10 entries does. */
+const shortOfMemory = () =>
+  preloading(`
+    globalThis.Float64Array = new Proxy(Float64Array, {
+      construct(target, args) {
+        if (args[0] === 100) throw new RangeError('Array buffer allocation failed');
+        return new target(...args);
+      },
+    });`);
+
+/** The device is destroyed when it is first given work, and no other can be had. */
+const dyingGpu = () =>
+  preloading(`
+    import { globals } from '${pathToFileURL(createRequire(import.meta.url).resolve('webgpu'))}';
+    const { requestDevice } = globals.GPUAdapter.prototype;
+    let isDead = false;
+    globals.GPUAdapter.prototype.requestDevice = async function (...args) {
+      if (isDead) throw new Error('the GPU has fallen off the bus');
+      const device = await requestDevice.apply(this, args);
+      device.createCommandEncoder = function (...rest) {
+        isDead = true;
+        device.destroy();
+        return globals.GPUDevice.prototype.createCommandEncoder.apply(this, rest);
+      };
+      return device;
+    };`);
+
+test.skipIf(!hasGpu)('a worker whose GPU dies does not end the run', async () => {
+  const queue = await startQueue();
+  const dying = await queue.worker(' --backend gpu', dyingGpu());
+  const run = queue.coordinator();
+  await until(() => /topokernel: warning: .*GPU/i.test(dying.output.stderr));
+  const sound = await queue.worker();
+  await reply(run);
+  await expectMatrix(queue.path('m.npy'), expected, 1e-12);
+  await queue.expectClean(dying, sound);
+});
 
 test('workers that lack memory leave their tiles to the others, and stop', async () => {
   const queue = await startQueue();

@@ -71,8 +71,9 @@ export async function tune(analysis: Analysis, { model, bandwidth }: Tuning): Pr
   const { distances, dendrogram, labels } = analysis;
   const comparison = analysis.comparison as Comparison;
   const best = comparison.models[model] as SmootherFit<GeodesicKernel>;
-  const { targets, groups } = comparison;
-  const fit = fitSmoother(distances, { targets, groups, kernel: best.kernel, model: best.model, bandwidth });
+  const { targets, families } = comparison;
+  const groups = families ? undefined : comparison.groups;
+  const fit = fitSmoother(distances, { targets, groups, families, kernel: best.kernel, model: best.model, bandwidth });
   const figures = [
     await matrixFigure(distances, { dendrogram, groups: labels, kernel: fit }),
     curveFigure([{ ...fit, curve: best.curve }]),

@@ -2,18 +2,24 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { InputError } from '../core/errors.ts';
+import { pick } from '../core/options.ts';
 import { fileFault } from '../io/node/errors.ts';
 import { writeOutput } from '../io/node/write.ts';
-import type { Kernel } from '../kernel/settings.ts';
-import { type Comparison, compare, compareDistances, type DistanceComparison } from '../pipeline/compare.ts';
-import { comparisonText } from '../pipeline/comparison-table.ts';
-import { listValue } from './flags.ts';
+import { KERNEL_OWN_OPTIONS, type Kernel, type KernelOwnOptions } from '../kernel/settings.ts';
+import {
+  COMPARE_SCHEMES,
+  type CompareOptions,
+  type Comparison,
+  compare,
+  compareDistances,
+} from '../pipeline/compare.ts';
+import { comparisonText, type DistanceComparison } from '../pipeline/comparison-table.ts';
+import { addKernelFlags } from './defined-flags.ts';
+import { choice, group, listValue } from './flags.ts';
 import {
   addDistanceOptions,
   addTargetOptions,
-  type DistanceFlags,
   diagramOptions,
-  distanceOptions,
   type InputFlags,
   inputCommand,
   type TargetFlags,
@@ -21,7 +27,7 @@ import {
 import { runSession } from './session.ts';
 import { joinStoredDistances, loneMatrix, withStoredDistances } from './stored-distances.ts';
 
-interface Flags extends InputFlags, DistanceFlags, TargetFlags {
+interface CompareFlags extends InputFlags, KernelOwnOptions, TargetFlags, Pick<CompareOptions, 'validation'> {
   readonly kernel?: Kernel[];
   readonly distances?: string;
   readonly report?: string;
@@ -40,18 +46,25 @@ export function register(program: Command): void {
       listValue,
     )
     .option('--distances <file>', 'a .npy matrix that the distances command wrote for these items')
+    .addOption(
+      choice(
+        '--validation <scheme>',
+        'what to leave out (default: group for families of near twins, else plain)',
+        COMPARE_SCHEMES,
+      ),
+    )
     .option('--report <file>', 'write the table and figures as one HTML page')
     .option('--figures <folder>', 'write each figure as an SVG file')
     .action(run);
-  addDistanceOptions(addTargetOptions(command));
+  addDistanceOptions(addTargetOptions(group(command, 'Kernels:', addKernelFlags)));
 }
 
-function run(paths: string[], flags: Flags): Promise<void> {
+function run(paths: string[], flags: CompareFlags): Promise<void> {
   return runSession(flags, async (session) => {
     const drawn = flags.report !== undefined || flags.figures !== undefined;
     const options = {
       ...diagramOptions(flags),
-      ...distanceOptions(flags),
+      ...pick(flags, ['validation', ...KERNEL_OWN_OPTIONS]),
       ...session.compute,
       kernels: drawn ? [...REPORT_KERNELS, ...(flags.kernel ?? [])] : flags.kernel,
       targetName: flags.target,
@@ -84,7 +97,7 @@ function makeFolder(path: string): void {
   }
 }
 
-async function draw(comparison: Comparison, { report, figures }: Flags): Promise<void> {
+async function draw(comparison: Comparison, { report, figures }: CompareFlags): Promise<void> {
   const { reportFigures, reportHtml } = await import('../report/index.ts');
   if (report !== undefined) await writeOutput(report, await reportHtml(comparison));
   if (figures === undefined) return;
@@ -103,7 +116,7 @@ function summary({ names, models, baselines, distances, notes }: DistanceCompari
       ...(model === 'robinson' && { intercepts, slopes }),
     })),
     baselines,
-    distances: distances.stats,
+    distances: distances?.stats,
     notes,
   };
 }

@@ -6,15 +6,25 @@ import { gramOfForeignDistances, readGram, writeGramFromDistances } from '../bat
 import { type WriteOptions, writeMatrix } from '../batch/write.ts';
 import { InputError } from '../core/errors.ts';
 import type { Matrix, NamedMatrix } from '../core/matrix.ts';
+import { pick } from '../core/options.ts';
+import type { CostKernelDefinition } from '../kernel/definition.ts';
 import { gramMatrix } from '../kernel/gram.ts';
-import { persistenceImages, persistenceLandscapes } from '../kernel/kernels/features.ts';
-import { KERNELS, type Kernel, type KernelSettings } from '../kernel/settings.ts';
+import {
+  checkKernelOptions,
+  isDistanceKernel,
+  KERNEL_OPTIONS,
+  KERNEL_OWN_OPTIONS,
+  KERNELS,
+  type Kernel,
+  type KernelSettings,
+  kernelDefinition,
+} from '../kernel/settings.ts';
 import { indefiniteness, REPAIRS } from '../kernel/spectrum.ts';
-import { numberValue, wholeValue } from './flags.ts';
+import { addKernelFlags, flagOf } from './defined-flags.ts';
+import { numberValue } from './flags.ts';
 import {
   addMatrixOptions,
   dryRun,
-  flagName,
   inMemory,
   type MatrixFlags,
   matrixOptions,
@@ -26,23 +36,7 @@ import {
 import { addDistanceOptions, inputCommand } from './options.ts';
 import { type Outcome, runSession, type Session } from './session.ts';
 
-/** The kernels to which each option applies. */
-const KERNEL_FLAGS = {
-  smoothing: ['fisher', 'image'],
-  weightScale: ['weighted-gaussian'],
-  weightPower: ['weighted-gaussian'],
-  resolution: ['image', 'landscape'],
-  levels: ['landscape'],
-  features: ['image', 'landscape'],
-  directions: ['gaussian', 'laplacian', 'sliced'],
-  distances: ['gaussian', 'laplacian', 'sliced'],
-  metric: ['gaussian', 'laplacian', 'sliced'],
-  tolerance: ['gaussian', 'laplacian', 'sliced'],
-  order: ['gaussian', 'laplacian'],
-  ground: ['gaussian', 'laplacian'],
-} satisfies Record<string, Kernel[]>;
-
-interface Flags extends MatrixFlags, Omit<Partial<KernelSettings>, keyof MatrixFlags> {
+interface GramFlags extends MatrixFlags, Omit<Partial<KernelSettings>, keyof MatrixFlags> {
   readonly kernel: Kernel;
   readonly distances?: string;
   readonly spectrum?: boolean;
@@ -65,22 +59,17 @@ export function register(program: Command): void {
     .addOption(
       new Option('--spectrum', 'report how indefinite the matrix is').conflicts(['against', 'features', 'dryRun']),
     )
-    .option('--smoothing <width>', "the width of each point's Gaussian, for fisher and image", numberValue)
-    .option('--weight-scale <length>', 'the persistence at which a bar has half weight', numberValue)
-    .option('--weight-power <p>', 'how sharply the weight rises there (default: 5)', numberValue)
-    .option('--resolution <count>', 'pixels on a side (default: 20), or samples of a landscape (100)', wholeValue)
-    .option('--levels <count>', 'levels of a landscape (default: 5)', wholeValue)
     .addOption(
       new Option('--features', 'write the images or landscapes themselves, one row each').conflicts([
         'bandwidth',
         'repair',
       ]),
-    )
-    .optionsGroup('Options:');
+    );
+  addKernelFlags(command).optionsGroup('Options:');
   addDistanceOptions(addMatrixOptions(command)).action(run);
 }
 
-async function run(inputs: string[], given: Flags): Promise<void> {
+async function run(inputs: string[], given: GramFlags): Promise<void> {
   const isStored =
     inputs.length === 1 && !given.distances && /\.npy$/i.test(inputs[0]) && existsSync(recordPath(inputs[0]));
   const flags = isStored ? { ...given, distances: inputs[0] } : given;
@@ -88,9 +77,8 @@ async function run(inputs: string[], given: Flags): Promise<void> {
   checkFlags(paths, flags);
   const path = streamedPath(flags);
   await runSession(flags, async (session) => {
-    const { kernel, bandwidth, repair, smoothing, weightScale, weightPower, resolution, levels, distances } = flags;
-    const own = { kernel, bandwidth, repair, smoothing, weightScale, weightPower, resolution, levels };
-    const options = { ...matrixOptions(session, flags), ...own };
+    const { distances } = flags;
+    const options = { ...matrixOptions(session, flags), ...pick(flags, KERNEL_OPTIONS) };
     if (distances !== undefined) session.protect([distances]);
     const result =
       distances !== undefined && paths.length === 0
@@ -100,32 +88,39 @@ async function run(inputs: string[], given: Flags): Promise<void> {
   });
 }
 
-function checkFlags(paths: readonly string[], flags: Flags): void {
-  for (const [key, kernels] of Object.entries<Kernel[]>(KERNEL_FLAGS)) {
-    if (flags[key as keyof Flags] !== undefined && !kernels.includes(flags.kernel)) {
-      throw new InputError(`${flagName(key)} does not apply to the ${flags.kernel} kernel`);
-    }
-  }
+function checkFlags(paths: readonly string[], flags: GramFlags): void {
+  checkKernelOptions(flags, flagOf);
+  const refuse = (flag: string): never => {
+    throw new InputError(`${flag} does not apply to the ${flags.kernel} kernel`);
+  };
+  if (flags.features && !vectoriser(flags.kernel)) refuse('--features');
+  if (flags.distances !== undefined && !isDistanceKernel(flags.kernel)) refuse('--distances');
   if (flags.features) refuseStreaming(flags, 'does not apply to --features');
   if (flags.distances === undefined) {
     if (paths.length === 0) throw new InputError('give files of diagrams, or --distances');
     return;
   }
   const idle = (['against', 'extend', 'queue', 'dryRun'] as const).find((key) => flags[key] !== undefined);
-  if (idle) throw new InputError(`${flagName(idle)} does not apply to stored distances`);
+  if (idle) throw new InputError(`${flagOf(idle)} does not apply to stored distances`);
+}
+
+function vectoriser(kernel: Kernel): CostKernelDefinition['features'] {
+  const definition = kernelDefinition(kernel);
+  return definition.form === 'cost' ? definition.features : undefined;
 }
 
 async function fromDiagrams(
   session: Session,
   paths: string[],
-  flags: Flags,
+  flags: GramFlags,
   common: Options,
   path: string | undefined,
 ): Promise<Result> {
   const { diagrams, against } = await readSides(session, paths, flags);
-  if (flags.features) {
-    const vectorise = flags.kernel === 'image' ? persistenceImages : persistenceLandscapes;
-    return inMemory(session, flags, vectorise(diagrams, against ? vectorise(against, common).settings : common));
+  const vectorise = flags.features && vectoriser(flags.kernel);
+  if (vectorise) {
+    const own = pick(common, KERNEL_OWN_OPTIONS);
+    return inMemory(session, flags, vectorise(diagrams, against ? vectorise(against, own).settings : own));
   }
   const distances = flags.distances === undefined ? undefined : await readDistances(flags.distances, diagrams);
   const options = { ...common, against, distances };
@@ -140,7 +135,7 @@ async function fromDiagrams(
 async function fromDistances(
   session: Session,
   source: string,
-  flags: Flags,
+  flags: GramFlags,
   options: Options,
   path: string | undefined,
 ): Promise<Result> {
@@ -155,7 +150,7 @@ async function fromDistances(
   return held(session, flags, await gramOfForeignDistances(source, options));
 }
 
-function held(session: Session, flags: Flags, matrix: NamedMatrix & { readonly settings: object }): Result {
+function held(session: Session, flags: GramFlags, matrix: NamedMatrix & { readonly settings: object }): Result {
   return { ...inMemory(session, flags, matrix), matrix: () => matrix };
 }
 

@@ -1,2 +1,3 @@
 export { InputError } from './errors.ts';
 export type { Matrix, NamedMatrix } from './matrix.ts';
+export type { Reading } from './reading.ts';

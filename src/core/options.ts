@@ -2,6 +2,19 @@
 import { InputError } from './errors.ts';
 import { didYouMean } from './suggest.ts';
 
+/** One option of a filtration, a kernel or an estimator. Its flag and its stored form follow from this. */
+export interface OptionDefinition {
+  /** `words` is a list of them, `rows` is a list of lists of numbers and has no flag, and an array holds choices. */
+  readonly type: 'number' | 'whole' | 'boolean' | 'words' | 'rows' | readonly string[];
+  /** What the help calls the flag's value. */
+  readonly value?: string;
+  readonly help: string;
+}
+
+export type OptionDefinitions<Options = Record<string, unknown>> = {
+  readonly [Name in keyof Options]-?: OptionDefinition;
+};
+
 /** Refuses an option that `caller` does not take, and names the nearest that it does. Undefined values pass. */
 export function checkOptions(caller: string, options: unknown, known: readonly string[]): void {
   if (options === undefined) return;
@@ -29,3 +42,13 @@ export function pick<Options extends object, Name extends string>(
   );
   return Object.fromEntries(entries) as Pick<Options, Name & keyof Options>;
 }
+
+/** The layout of a stored value. `floats` and `integers` are typed arrays, and a list holds the form of its entries. */
+export type StoredForm =
+  | 'number'
+  | 'string'
+  | 'boolean'
+  | 'floats'
+  | 'integers'
+  | readonly [StoredForm]
+  | { readonly [field: string]: StoredForm };

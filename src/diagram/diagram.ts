@@ -18,6 +18,8 @@ export interface Diagram {
   readonly bars: readonly Bars[];
   /** How it was computed, where known. */
   readonly filtration?: Filtration;
+  /** If it was computed from a molecule: how many atoms of each element that had. Files do not keep this. */
+  readonly composition?: Readonly<Record<string, number>>;
 }
 
 /** A diagram, or a plain list of `[birth, death]` pairs. */
@@ -29,6 +31,7 @@ export function toDiagram(input: DiagramInput, listName: string): Diagram {
   if (!Array.isArray(diagram?.bars)) {
     throw new InputError(`${listName} is neither a diagram nor a list of [birth, death] pairs`);
   }
+  checkOneListEach(diagram);
   for (const { points } of diagram.bars) {
     for (let i = 0; i < points.length; i += 2) {
       const fault = barFault(points[i], points[i + 1]);
@@ -36,6 +39,19 @@ export function toDiagram(input: DiagramInput, listName: string): Diagram {
     }
   }
   return diagram;
+}
+
+/** Bars are found by their dimension, so a second list in one would be lost. */
+function checkOneListEach({ name, bars }: Diagram): void {
+  if (bars.length < 2) return;
+  const dimensions = bars.map(({ dimension }) => dimension);
+  if (dimensions.some((dimension) => typeof dimension !== 'number')) {
+    throw new InputError(`${name} has several lists of bars, so each needs its homology dimension`);
+  }
+  const repeated = dimensions.find((dimension, k) => dimensions.indexOf(dimension) !== k);
+  if (repeated !== undefined) {
+    throw new InputError(`${name} has two lists of bars in homology dimension ${repeated}; join them into one`);
+  }
 }
 
 /** Validates a batch. Plain lists are named `diagram 1`, `diagram 2` and so on. */

@@ -1,3 +1,5 @@
+import type { OptionDefinitions } from '../core/options.ts';
+
 export const FILTRATION_KINDS = ['alpha', 'rips', 'cubical', 'sublevel'] as const;
 export type FiltrationKind = (typeof FILTRATION_KINDS)[number];
 
@@ -24,18 +26,29 @@ export interface Filtration {
   readonly minPersistence?: number;
 }
 
-/** The name and type of each setting, for readers and writers of files. */
-export const FILTRATION_SETTINGS = {
-  threshold: 'number',
-  pointMetric: 'string',
-  superlevel: 'boolean',
-  window: 'number',
-  delay: 'number',
-  stride: 'number',
-  subsample: 'number',
-  elements: 'string',
-  minPersistence: 'number',
-} as const satisfies Record<Exclude<keyof Filtration, 'kind'>, 'number' | 'string' | 'boolean'>;
+type SettingName = Exclude<keyof Filtration, 'kind'>;
+
+/** Each setting as an option. A filtration's definition says which of them it takes. */
+export const FILTRATION_SETTING_OPTIONS: OptionDefinitions<Pick<Filtration, SettingName>> = {
+  threshold: { type: 'number', value: 'value', help: 'stop the filtration here' },
+  pointMetric: { type: POINT_METRICS, help: 'the distance between points, for rips' },
+  superlevel: { type: 'boolean', help: 'sweep an image or series from high values to low' },
+  window: { type: 'whole', value: 'count', help: 'embed a series as windows of this many values' },
+  delay: { type: 'whole', value: 'steps', help: 'steps between the values of a window' },
+  stride: { type: 'whole', value: 'steps', help: 'steps between windows' },
+  subsample: { type: 'whole', value: 'count', help: 'use this many farthest points' },
+  elements: { type: 'words', value: 'symbols', help: 'use only these atoms, such as C,N' },
+  minPersistence: { type: 'number', value: 'length', help: 'drop shorter bars' },
+};
+
+/** The type in which files store each setting. */
+export const FILTRATION_SETTINGS = /* @__PURE__ */ (() =>
+  Object.fromEntries(
+    Object.entries(FILTRATION_SETTING_OPTIONS).map(([name, { type }]) => [
+      name,
+      type === 'boolean' ? type : type === 'number' || type === 'whole' ? 'number' : 'string',
+    ]),
+  ))() as Readonly<Record<SettingName, 'number' | 'string' | 'boolean'>>;
 
 /** One line such as `rips (threshold 2)`. Two filtrations are the same exactly when their descriptions are. */
 export function describeFiltration({ kind, ...settings }: Filtration): string {

@@ -2,7 +2,7 @@ import { checkWhole, InputError } from '../core/errors.ts';
 import type { Bars, Diagram } from './diagram.ts';
 import { describeFiltration, type Filtration } from './filtration.ts';
 
-/** Essential bars are kept, dropped, or ended at the given value. */
+/** Essential bars are kept, dropped, or ended at the given value, which is in the data's own units. */
 export type Essential = 'keep' | 'drop' | number;
 
 /** Which bars of the diagrams to use. */
@@ -27,12 +27,14 @@ export function selectBars(diagrams: readonly Diagram[], options: SelectOptions 
     throw new InputError(`essential must be keep, drop or a finite number, not ${String(essential)}`);
   }
   commonFiltration(diagrams);
+  // Superlevel bars are those of the negated values.
+  const sign = diagrams.some(({ filtration }) => filtration?.superlevel) ? -1 : 1;
   const dimensions = commonDimensions(diagrams, options.dimensions);
   return diagrams.map((diagram) => ({
     ...diagram,
     bars: dimensions.map((dimension) => {
-      const bars = barsIn(diagram, dimension, dimensions.length);
-      return essential === 'keep' ? bars : withoutEssential(bars, essential, diagram.name);
+      const bars = withInfinities(barsIn(diagram, dimension, dimensions.length));
+      return essential === 'keep' ? bars : withoutEssential(bars, essential, sign, diagram.name);
     }),
   }));
 }
@@ -92,7 +94,27 @@ function barsIn(diagram: Diagram, dimension: number | null, dimensionCount: numb
   return { dimension, points: NO_POINTS };
 }
 
-function withoutEssential(bars: Bars, rule: 'drop' | number, name: string): Bars {
+/** The largest float64 or float32, to the six digits that C prints. Programs that cannot write infinity write these. */
+function standsForInfinity(value: number): boolean {
+  const size = Math.abs(value);
+  return size > 3.4028e38 && (size < 3.4029e38 || (size > 1.7976e308 && size < Infinity));
+}
+
+function withInfinities(bars: Bars): Bars {
+  const { points } = bars;
+  let first = 0;
+  while (first < points.length && !standsForInfinity(points[first])) first++;
+  if (first === points.length) return bars;
+  const replace = (value: number, i: number): number => {
+    // Even places are births. A bar with both ends out on one side is left as it is.
+    const sign = i % 2 === 0 ? -1 : 1;
+    const isFar = sign * value > 0 && sign * points[i ^ 1] < (sign * value) / 2;
+    return standsForInfinity(value) && isFar ? sign * Infinity : value;
+  };
+  return { ...bars, points: points.map(replace) };
+}
+
+function withoutEssential(bars: Bars, rule: 'drop' | number, sign: number, name: string): Bars {
   if (bars.points.every(Number.isFinite)) return bars;
   const points: number[] = [];
   const cutOff: number[] = [];
@@ -101,10 +123,11 @@ function withoutEssential(bars: Bars, rule: 'drop' | number, name: string): Bars
     let death = bars.points[i + 1];
     if (rule === 'drop') {
       if (birth === -Infinity || death === Infinity) continue;
-    } else if (birth === -Infinity || (death === Infinity && birth > rule)) {
-      throw new InputError(`${name}: the essential bar (${birth}, ${death}) cannot be capped at ${rule}`);
+    } else if (birth === -Infinity || (death === Infinity && birth > sign * rule)) {
+      const bar = `${sign * birth}, ${sign * death}`;
+      throw new InputError(`${name}: the essential bar (${bar}) cannot be capped at ${rule}`);
     } else if (death === Infinity) {
-      death = rule;
+      death = sign * rule + 0;
     }
     points.push(birth, death);
     cutOff.push(bars.cutOff?.[i / 2] ?? 0);

@@ -1,14 +1,16 @@
 // The Fréchet mean of Turner, Mileyko, Mukherjee and Harer: match each diagram to the mean, then move each bar of the
 // mean to the centre of its partners. We move after every diagram, not after all of them. A bar that one diagram
 // adds is then there for the next to match, and few passes are needed.
+
 import { randomLcg } from 'd3-random';
-import { type ComputeOptions, withContext } from '../compute/context.ts';
+import { COMPUTE_OPTIONS, type ComputeOptions, withContext } from '../compute/context.ts';
 import { runTask } from '../compute/job.ts';
 import type { Task } from '../compute/task.ts';
 import { checkWhole, InputError } from '../core/errors.ts';
+import { checkOptions } from '../core/options.ts';
 import type { Tick } from '../core/tick.ts';
 import { type Diagram, type DiagramInput, toDiagrams } from '../diagram/diagram.ts';
-import { commonFiltration, type SelectOptions, selectBars } from '../diagram/select.ts';
+import { commonFiltration, SELECT_OPTIONS, type SelectOptions, selectBars } from '../diagram/select.ts';
 import { distanceMatrix } from '../distance/index.ts';
 import { essentialBars } from '../distance/layer/essential.ts';
 import { shuffled } from '../learn/selection/folds.ts';
@@ -46,6 +48,7 @@ const SECONDS_A_BAR = 5e-5;
 /** A diagram at a local minimum of the mean squared Wasserstein distance to the given ones. */
 export function frechetMean(inputs: readonly DiagramInput[], options: FrechetOptions = {}): Promise<FrechetMean> {
   return withContext(options, async (context) => {
+    checkOptions('frechetMean', options, ['starts', 'seed', ...SELECT_OPTIONS, ...COMPUTE_OPTIONS]);
     if (inputs.length === 0) throw new InputError('the Fréchet mean needs at least 1 diagram');
     const diagrams = selectBars(toDiagrams(inputs), options);
     const essential = diagrams[0].bars.map((_, layer) => essentialMean(diagrams, layer));

@@ -1,8 +1,10 @@
 // The two-sample test of Robinson and Turner, "Hypothesis testing for topological data analysis".
+
 import { randomLcg } from 'd3-random';
-import { type ComputeOptions, withContext } from '../compute/context.ts';
+import { COMPUTE_OPTIONS, type ComputeOptions, withContext } from '../compute/context.ts';
 import { checkWhole, InputError } from '../core/errors.ts';
 import type { Matrix } from '../core/matrix.ts';
+import { checkOptions } from '../core/options.ts';
 import { rowNamesOf, toLabels } from '../learn/observations.ts';
 import { shuffled } from '../learn/selection/folds.ts';
 import { dot } from '../numeric/dense.ts';
@@ -37,6 +39,7 @@ const TIE = 1e-13;
 /** Tests whether two groups of items come from the same distribution, given the distances among all of them. */
 export function permutationTest(distances: Matrix, options: PermutationOptions): Promise<PermutationTest> {
   return withContext(options, async (context) => {
+    checkOptions('permutationTest', options, ['groups', 'permutations', 'seed', ...COMPUTE_OPTIONS]);
     checkAllPairs(distances, 'the permutation test');
     const { rows: count, values } = distances;
     const given = smallerGroup(distances, options.groups);

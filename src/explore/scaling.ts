@@ -1,6 +1,8 @@
 // Classical multidimensional scaling (Torgerson): the leading eigenvectors of -½ J D² J, where J removes the mean.
+
 import { checkWhole } from '../core/errors.ts';
 import { type Matrix, zeroMatrix } from '../core/matrix.ts';
+import { checkOptions } from '../core/options.ts';
 import { leadingEigen } from '../numeric/lanczos.ts';
 import { mean } from '../numeric/statistics.ts';
 import { checkAllPairs } from './symmetric.ts';
@@ -14,6 +16,7 @@ export interface Scaling {
 
 /** Places items in Euclidean space, by default the plane, so that their distances resemble the given ones. */
 export function classicalScaling(distances: Matrix, options: { readonly axes?: number } = {}): Scaling {
+  checkOptions('classicalScaling', options, ['axes']);
   checkAllPairs(distances, 'classical scaling');
   const size = distances.rows;
   const axes = checkWhole('axes', options.axes ?? 2, 1);

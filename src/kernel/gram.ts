@@ -1,23 +1,22 @@
-import { type ComputeOptions, type Context, withContext } from '../compute/context.ts';
+import { COMPUTE_OPTIONS, type ComputeOptions, type Context, withContext } from '../compute/context.ts';
 import { checkPositive, InputError } from '../core/errors.ts';
 import type { Matrix, NamedMatrix } from '../core/matrix.ts';
+import { checkOptions, pick } from '../core/options.ts';
 import type { Diagram, DiagramInput } from '../diagram/diagram.ts';
 import { type DistanceMatrix, distanceMatrix } from '../distance/index.ts';
 import { type BandwidthRange, bandwidthRange, SAMPLED_ITEMS, spreadSample } from './bandwidth.ts';
-import { featureDistanceCost, featureDistanceTask } from './kernels/feature-distance.ts';
-import { persistenceImages, persistenceLandscapes } from './kernels/features.ts';
-import { fisherCost, fisherTask } from './kernels/fisher.ts';
+import type { KernelItems } from './definition.ts';
 import { gramFromCosts, kernelCosts } from './kernels/geodesic.ts';
-import { weightedGaussianSum } from './kernels/point-sum.ts';
-import { type Computed, type KernelStats, onCpu, pointSumMatrix, scaleSpaceMatrix } from './kernels/sum-gram.ts';
-import { pairwiseMatrix, type Shape } from './pairwise.ts';
-import { toPlanes } from './planes.ts';
-import { pointScales } from './point-scales.ts';
+import type { Computed, KernelStats } from './kernels/sum-gram.ts';
+import { checkMagnitudes } from './magnitudes.ts';
 import {
+  checkKernelOptions,
   conflictBetween,
   isDistanceKernel,
+  KERNEL_OWN_OPTIONS,
   type KernelParameters,
   type KernelSettings,
+  kernelDefinition,
   kernelParameters,
 } from './settings.ts';
 import { selectSides } from './sides.ts';
@@ -55,12 +54,7 @@ export interface KernelFamily {
 
 type Compute = (context: Context, bandwidth: number) => Promise<Computed>;
 
-/** Rows and columns with their bars selected. */
-interface Items {
-  readonly all: readonly Diagram[];
-  readonly rows: readonly Diagram[];
-  readonly columns: readonly Diagram[];
-  readonly shape: Shape;
+interface Items extends KernelItems {
   readonly settings: KernelParameters;
 }
 
@@ -68,6 +62,7 @@ interface Items {
 export function gramMatrix(inputs: readonly DiagramInput[], options: GramOptions): Promise<GramMatrix> {
   return withContext(options, async (context) => {
     const start = performance.now();
+    checkCall('gramMatrix', options, ['against', 'distances', 'bandwidth', 'repair']);
     const { against, repair } = options;
     if (repair !== undefined) checkRepair(repair, (against ?? inputs).length);
     if (options.bandwidth !== undefined) checkPositive('bandwidth', options.bandwidth);
@@ -88,7 +83,10 @@ export function gramMatrix(inputs: readonly DiagramInput[], options: GramOptions
 
 /** Does a kernel's expensive part once, for use at many bandwidths. */
 export function prepareKernel(inputs: readonly DiagramInput[], options: KernelOptions): Promise<KernelFamily> {
-  return withContext(options, (context) => familyOf(context, selectItems(inputs, options), options.distances, options));
+  return withContext(options, (context) => {
+    checkCall('prepareKernel', options, ['against', 'distances']);
+    return familyOf(context, selectItems(inputs, options), options.distances, options);
+  });
 }
 
 /** The kernel between two diagrams. */
@@ -97,8 +95,9 @@ export async function kernelValue(
   b: DiagramInput,
   options: KernelParameters & ComputeOptions & { readonly bandwidth: number },
 ): Promise<number> {
+  checkCall('kernelValue', options, ['bandwidth']);
   checkPositive('bandwidth', options.bandwidth);
-  return (await gramMatrix([a, b], { ...options, repair: undefined })).values[1];
+  return (await gramMatrix([a, b], options)).values[1];
 }
 
 /** The default bandwidth for these diagrams, whose bars are already selected. It needs only a sample of pairs. */
@@ -111,9 +110,17 @@ export async function typicalBandwidth(
   return (await prepareKernel(sample, { ...settings, ...context, onProgress: () => {} })).range.typical;
 }
 
+function checkCall(caller: string, options: KernelOptions, own: readonly string[]): void {
+  checkOptions(caller, options, ['kernel', ...own, ...KERNEL_OWN_OPTIONS, ...COMPUTE_OPTIONS]);
+  checkKernelOptions(options);
+  if (options.distances && !isDistanceKernel(options.kernel)) {
+    throw new InputError(`distances do not apply to the ${options.kernel} kernel`);
+  }
+}
+
 function selectItems(inputs: readonly DiagramInput[], options: KernelOptions): Items {
   const { against, distances } = options;
-  const known = isDistanceKernel(options.kernel) ? distances?.settings : undefined;
+  const known = distances?.settings;
   const { metric, order, ground, directions, essential } = options;
   const dimensions = known?.dimensions && options.dimensions;
   const conflict = known && conflictBetween(known, { metric, order, ground, directions, essential, dimensions });
@@ -121,6 +128,7 @@ function selectItems(inputs: readonly DiagramInput[], options: KernelOptions): I
   const given = { ...options, ...known };
   const { rows, columns = rows } = selectSides(inputs, given);
   const all = against ? [...rows, ...columns] : rows;
+  if (!isDistanceKernel(options.kernel)) checkMagnitudes(all, false);
   const shape = { rows: rows.length, columns: columns.length, symmetric: !against };
   return { all, rows, columns, shape, settings: kernelParameters(columns, given) };
 }
@@ -137,71 +145,50 @@ async function familyOf(
     (compute: Compute): KernelFamily['gram'] =>
     (bandwidth, options) =>
       withContext({ ...defaults, ...options }, async (gramContext) => {
+        checkOptions('gram', options, COMPUTE_OPTIONS);
         const start = performance.now();
         const { matrix, stats } = await compute(gramContext, checkPositive('bandwidth', bandwidth));
         const seconds = (performance.now() - start) / 1000;
         return { ...matrix, ...names, settings: { ...settings, bandwidth }, stats: { ...stats, seconds } };
       });
 
-  if (settings.kernel === 'scale-space' || settings.kernel === 'weighted-gaussian') {
+  const definition = kernelDefinition(settings.kernel);
+  if (definition.form === 'sum') {
     return {
       settings,
       // Only on demand: it would be most of the time of a small matrix at a given bandwidth.
       get range(): BandwidthRange {
-        return pointSumRange(items);
+        return definition.range(items.columns);
       },
-      gram: gramBy(pointSumKernel(items)),
+      gram: gramBy(definition.prepare(items, settings)),
     };
   }
-  const { matrix, stats, distances } = await costsOf(context, items, known);
+  const { matrix, stats, distances }: Computed & Pick<KernelFamily, 'distances'> =
+    definition.form === 'cost'
+      ? await definition.costs(context, items, pick(settings, KERNEL_OWN_OPTIONS))
+      : await costsOfDistances(context, items, known);
   const gram = gramBy(async (_, bandwidth) => ({ matrix: gramFromCosts(matrix, bandwidth), stats }));
   return { settings, range: bandwidthRange(matrix), costs: { ...matrix, ...names }, distances, gram };
 }
 
-function pointSumKernel({ all, shape, settings }: Items): Compute {
-  const planes = toPlanes(all);
-  if (settings.kernel === 'scale-space') return (context, sigma) => scaleSpaceMatrix(context, planes, sigma, shape);
-  const { weightScale, weightPower } = settings as Required<KernelParameters>;
-  return (context, width) =>
-    pointSumMatrix(context, weightedGaussianSum(planes, width, weightScale, weightPower), shape);
-}
-
-function pointSumRange({ columns, settings }: Items): BandwidthRange {
-  const { widths } = pointScales(columns);
-  if (settings.kernel === 'weighted-gaussian') return widths;
-  // exp(-d²/8σ) is a Gaussian of width 2√σ.
-  const [least, typical, greatest] = [widths.least, widths.typical, widths.greatest].map((width) => width ** 2 / 4);
-  return { least, typical, greatest };
-}
-
-async function costsOf(
+async function costsOfDistances(
   context: Context,
-  { all, rows, columns, shape, settings }: Items,
+  { rows, columns, shape, settings }: Items,
   known: DistanceMatrix | undefined,
-): Promise<Computed & { distances?: DistanceMatrix }> {
-  if (isDistanceKernel(settings.kernel)) {
-    const against = shape.symmetric ? undefined : columns;
-    const distances = known ?? (await distanceMatrix(rows, { ...settings, ...context, against }));
-    if (distances.rows !== shape.rows || distances.columns !== shape.columns) {
-      throw new InputError(
-        `the distances are ${distances.rows} × ${distances.columns}, but the items need ${shape.rows} × ${shape.columns}`,
-      );
-    }
-    return { matrix: distanceCosts(distances, settings), stats: distances.stats, distances };
+): Promise<Computed & { distances: DistanceMatrix }> {
+  const against = shape.symmetric ? undefined : columns;
+  const distances =
+    known ?? (await distanceMatrix(rows, { ...pick(settings, KERNEL_OWN_OPTIONS), ...context, against }));
+  if (distances.rows !== shape.rows || distances.columns !== shape.columns) {
+    throw new InputError(
+      `the distances are ${distances.rows} × ${distances.columns}, but the items need ${shape.rows} × ${shape.columns}`,
+    );
   }
-  if (settings.kernel === 'fisher') {
-    const data = { planes: toPlanes(all), smoothing: settings.smoothing as number };
-    return onCpu(await pairwiseMatrix(context, fisherTask, { shape, data, cost: fisherCost(data.planes) }), shape);
-  }
-  const features = (settings.kernel === 'image' ? persistenceImages : persistenceLandscapes)(all, settings);
-  const data = { rows: features.rows, columns: features.columns, values: features.values };
-  return onCpu(
-    await pairwiseMatrix(context, featureDistanceTask, { shape, data, cost: featureDistanceCost(data) }),
-    shape,
-  );
+  return { matrix: distanceCosts(distances, settings), stats: distances.stats, distances };
 }
 
-/** The costs of a kernel that is a function of distance. The sliced kernel is the Laplacian of sliced distances. */
+/** The costs of a kernel that is a function of distance. */
 export function distanceCosts(distances: Matrix, { kernel }: KernelParameters): Matrix {
-  return kernelCosts(distances, kernel === 'gaussian' ? kernel : 'laplacian');
+  const definition = kernelDefinition(kernel);
+  return kernelCosts(distances, definition.form === 'distance' && definition.squared ? 'gaussian' : 'laplacian');
 }

@@ -8,13 +8,7 @@ export {
   kernelValue,
   prepareKernel,
 } from './gram.ts';
-export {
-  type Features,
-  type ImageOptions,
-  type LandscapeOptions,
-  persistenceImages,
-  persistenceLandscapes,
-} from './kernels/features.ts';
+export type { Features } from './kernels/features.ts';
 export {
   type GeodesicKernel,
   type GeodesicOptions,
@@ -22,6 +16,8 @@ export {
   gramFromDistances,
   kernelCosts,
 } from './kernels/geodesic.ts';
+export { type ImageOptions, persistenceImages } from './kernels/image.ts';
+export { type LandscapeOptions, persistenceLandscapes } from './kernels/landscape.ts';
 export {
   SCALE_SPACE_GPU_ERROR,
   type ScaleSpaceDevice,

@@ -1,10 +1,21 @@
 // Apart from the settings themselves, so that only code that reads files loads valibot.
 import * as v from 'valibot';
-import { METRICS } from '../distance/settings.ts';
-import { KERNELS } from './settings.ts';
+import type { OptionDefinition } from '../core/options.ts';
+import { optionSchema } from '../core/stored.ts';
+import { METRICS, type MetricOptions } from '../distance/settings.ts';
+import { KERNEL_DEFINITIONS, KERNELS, type KernelOwnOptions } from './settings.ts';
 import { REPAIRS } from './spectrum.ts';
 
 const number = v.optional(v.number());
+
+type OwnOptions = Omit<KernelOwnOptions, keyof MetricOptions>;
+
+const ownOptions = Object.fromEntries(
+  KERNEL_DEFINITIONS.flatMap(({ options = {} }) => Object.entries<OptionDefinition>(options)).map(([name, option]) => [
+    name,
+    v.optional(optionSchema(option)),
+  ]),
+) as { [Name in keyof OwnOptions]-?: v.OptionalSchema<v.GenericSchema<OwnOptions[Name]>, undefined> };
 
 /** The shape of stored `KernelParameters`. Their values are checked when they are used. */
 export const kernelParametersSchema = v.object({
@@ -25,12 +36,7 @@ export const kernelParametersSchema = v.object({
   ),
   tolerance: number,
   directions: number,
-  smoothing: number,
-  weightScale: number,
-  weightPower: number,
-  resolution: number,
-  levels: number,
-  ranges: v.optional(v.array(v.array(v.number()))),
+  ...ownOptions,
 });
 
 export const kernelSettingsSchema = v.object({

@@ -1,9 +1,7 @@
 // What can be predicted without looking at the diagrams.
-
-import { mean, residualSquares } from '../numeric/statistics.ts';
-import { type Dataset, decide } from './estimator.ts';
+import { residualSquares } from '../numeric/statistics.ts';
 import type { Labels } from './observations.ts';
-import type { Split } from './selection/folds.ts';
+import { membersOf } from './selection/units.ts';
 
 export interface LooBaseline {
   /** The mean of all targets, or of the item's own group. */
@@ -12,60 +10,37 @@ export interface LooBaseline {
   readonly looRss: number;
 }
 
-export function looBaselines(targets: Float64Array, groups?: Labels): LooBaseline[] {
-  const overall = mean(targets);
-  const looOverall = targets.map((target) => overall + (overall - target) / (targets.length - 1));
-  const baselines: LooBaseline[] = [
-    {
-      name: 'mean',
-      rss: residualSquares(
-        targets,
-        targets.map(() => overall),
-      ),
-      looRss: residualSquares(targets, looOverall),
-    },
-  ];
-  if (!groups) return baselines;
-  const { means, counts } = groupMeans(targets, groups, targets.keys());
-  const fitted = targets.map((_, i) => means[groups.codes[i]]);
-  const looFitted = fitted.map((own, i) => {
-    const others = counts[groups.codes[i]] - 1;
-    return others > 0 ? own + (own - targets[i]) / others : looOverall[i];
+/** `units` says which items are left out together. */
+export function looBaselines(targets: Float64Array, units: Int32Array, groups?: Labels): LooBaseline[] {
+  const scores = (within?: Labels): Omit<LooBaseline, 'name'> => ({
+    rss: residualSquares(targets, heldOutMeans(targets, undefined, within)),
+    looRss: residualSquares(targets, heldOutMeans(targets, units, within)),
   });
-  return [
-    { name: 'group mean', rss: residualSquares(targets, fitted), looRss: residualSquares(targets, looFitted) },
-    ...baselines,
-  ];
+  const overall = { name: 'mean', ...scores() } as const;
+  return groups ? [{ name: 'group mean', ...scores(groups) }, overall] : [overall];
 }
 
-/** Each item's prediction from its fold's training mean or commonest class: within its group, if that is there. */
-export function heldOutBaseline({ outputs }: Dataset, splits: readonly Split[], groups?: Labels): Float64Array {
-  return decide(
-    outputs.map((output) => {
-      const predictions = new Float64Array(output.length);
-      for (const { train, test } of splits) {
-        const overall = train.reduce((sum, item) => sum + output[item], 0) / train.length;
-        const within = groups && groupMeans(output, groups, train);
-        for (const item of test) {
-          const code = groups?.codes[item] ?? 0;
-          predictions[item] = within?.counts[code] ? within.means[code] : overall;
-        }
-      }
-      return predictions;
-    }),
-  );
+/** For each item, the mean outside its fold: of its own group, if any of that is left. With no folds, none is held out. */
+export function heldOutMeans(values: Float64Array, foldOf: Int32Array | undefined, groups?: Labels): Float64Array {
+  const overall = meansOutside(values, foldOf, new Int32Array(values.length));
+  if (!groups) return overall;
+  return meansOutside(values, foldOf, groups.codes).map((mean, i) => (Number.isNaN(mean) ? overall[i] : mean));
 }
 
-function groupMeans(
-  values: Float64Array,
-  { levels, codes }: Labels,
-  items: Iterable<number>,
-): { means: Float64Array; counts: Float64Array } {
-  const sums = new Float64Array(levels.length);
-  const counts = new Float64Array(levels.length);
-  for (const item of items) {
-    sums[codes[item]] += values[item];
-    counts[codes[item]]++;
+/** Sums the folds before and those after. Subtracting a fold from the total would let one huge value erase the rest. */
+function meansOutside(values: Float64Array, foldOf: Int32Array | undefined, groupOf: Int32Array): Float64Array {
+  const means = new Float64Array(values.length);
+  const sumOf = (items: readonly number[]): number => items.reduce((sum, item) => sum + values[item], 0);
+  for (const group of membersOf(groupOf)) {
+    const folds = foldOf ? membersOf(foldOf, group) : [group];
+    const after = new Float64Array(folds.length);
+    for (let k = folds.length - 1; k > 0; k--) after[k - 1] = after[k] + sumOf(folds[k]);
+    let before = 0;
+    for (const [k, fold] of folds.entries()) {
+      const mean = foldOf ? (before + after[k]) / (group.length - fold.length) : sumOf(group) / group.length;
+      for (const item of fold) means[item] = mean;
+      before += sumOf(fold);
+    }
   }
-  return { means: sums.map((sum, level) => sum / counts[level]), counts };
+  return means;
 }

@@ -1,6 +1,6 @@
 // How far a prediction can be trusted: the width of its interval, and how far from the training items it may be.
 import { InputError } from '../core/errors.ts';
-import type { Block } from './view.ts';
+import type { KernelBlock } from './view.ts';
 
 /** A training item this many times as isolated as the 95th percentile does not widen the domain. */
 const OUTLIER_RATIO = 3;
@@ -20,14 +20,16 @@ export function conformalRadius(targets: Float64Array, heldOut: Float64Array, co
   return errors[Math.ceil(coverage * (errors.length + 1) - 1e-9) - 1];
 }
 
-/** Each row's distance to its nearest column other than its own, which `columnOf` gives. */
-export function nearestOthers(distances: Block, columnOf: Int32Array): number[] {
+/** Each row's distance to its nearest column in another unit, as if that row had been held out. */
+export function nearestOthers(distances: KernelBlock, rowUnits: Int32Array, columnUnits: Int32Array): number[] {
   const nearest: number[] = [];
   for (const slice of distances.slices()) {
     const { columns, values } = slice.costs(1).costs;
     for (const [row, item] of slice.rows.entries()) {
       let least = Infinity;
-      for (let j = 0; j < columns; j++) if (j !== columnOf[item]) least = Math.min(least, values[row * columns + j]);
+      for (let j = 0; j < columns; j++) {
+        if (columnUnits[j] !== rowUnits[item]) least = Math.min(least, values[row * columns + j]);
+      }
       nearest.push(least);
     }
   }

@@ -4,10 +4,5 @@ export type { Effect } from './estimators/robinson.ts';
 export type { Predictors } from './observations.ts';
 export type { BandwidthCurve } from './selection/bandwidth-search.ts';
 export type { Scheme } from './selection/folds.ts';
-export {
-  fitSmoother,
-  predictSmoother,
-  type SmootherFit,
-  type SmootherName,
-  type SmootherOptions,
-} from './selection/smoother.ts';
+export type { SmootherFit, SmootherName } from './selection/leave-one-out.ts';
+export { fitSmoother, predictSmoother, type SmootherOptions } from './selection/smoother.ts';

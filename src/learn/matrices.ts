@@ -89,8 +89,27 @@ export function rowOf({ columns, values }: Matrix, row: number): Float64Array {
   return values.subarray(row * columns, (row + 1) * columns);
 }
 
-export function meanDiagonal({ columns, values }: Matrix): number {
+/** The unit of λ: the mean diagonal entry or, since an indefinite matrix may have none above 0, the typical entry. */
+export function kernelUnit({ columns, values }: Matrix): number {
   let trace = 0;
   for (let i = 0; i < columns; i++) trace += values[i * (columns + 1)];
-  return trace / columns;
+  return trace > 0 ? trace / columns : values.reduce((sum, value) => sum + Math.abs(value), 0) / values.length || 1;
+}
+
+/** For each row, its `count` columns of least finite cost, nearest first. Ties go to the earlier column. */
+export function nearestColumns({ rows, columns, values }: Matrix, count: number): number[][] {
+  return Array.from({ length: rows }, (_, row) => {
+    const start = row * columns;
+    const nearest: number[] = [];
+    let limit = Infinity;
+    for (let j = 0; j < columns; j++) {
+      const cost = values[start + j];
+      if (cost >= limit) continue;
+      let place = Math.min(nearest.length, count - 1);
+      for (; place > 0 && values[start + nearest[place - 1]] > cost; place--) nearest[place] = nearest[place - 1];
+      nearest[place] = j;
+      if (nearest.length === count) limit = values[start + nearest[count - 1]];
+    }
+    return nearest;
+  });
 }

@@ -9,6 +9,8 @@ export interface Predictors {
   readonly covariates?: Readonly<Record<string, ArrayLike<number>>>;
 }
 
+export const PREDICTOR_OPTIONS = ['groups', 'covariates'] as const satisfies (keyof Predictors)[];
+
 /** A text column: item i has `levels[codes[i]]`. */
 export interface Labels {
   readonly levels: readonly string[];
@@ -26,6 +28,10 @@ export function toDesign({ groups, covariates = {} }: Predictors, names: readonl
     groups: groups && toLabels('group', groups, names),
     covariates: Object.entries(covariates).map(([name, values]) => ({ name, values: toNumbers(name, values, names) })),
   };
+}
+
+export function hasLinearPart({ groups, covariates }: Design): boolean {
+  return groups !== undefined || covariates.length > 0;
 }
 
 export function toNumbers(column: string, values: ArrayLike<unknown>, names: readonly string[]): Float64Array {
@@ -87,4 +93,12 @@ export function checkDistances(distances: Matrix, columns: number): void {
     if (values[i] >= 0) continue;
     throw new InputError(`${rowNamesOf(distances)[Math.floor(i / columns)]} has a distance of ${values[i]}`);
   }
+}
+
+/** `row` is the first that has no finite cost, or negative if all have one. */
+export function checkReached(row: number, names: readonly string[]): void {
+  if (row < 0) return;
+  throw new InputError(
+    `${names[row]} has no neighbour at a finite distance, as no other diagram has the same number of essential bars; drop or cap them with the essential option`,
+  );
 }

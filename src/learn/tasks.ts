@@ -1,5 +1,5 @@
 import type { AnyTask } from '../compute/task.ts';
-import { searchTask } from './selection/search-task.ts';
+import { searchTask } from './selection/tabulate.ts';
 import { validationTask } from './selection/validate.ts';
 
 export const learnTasks: readonly AnyTask[] = [searchTask, validationTask];

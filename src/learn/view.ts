@@ -1,51 +1,40 @@
 import { type Matrix, zeroMatrix } from '../core/matrix.ts';
-import { gramFromCosts } from '../kernel/kernels/geodesic.ts';
-import { nearestColumns } from './estimators/neighbours.ts';
-import { submatrix } from './matrices.ts';
+import { gramFromCosts, kernelCosts } from '../kernel/kernels/geodesic.ts';
+import { nearestColumns, submatrix } from './matrices.ts';
 
-/** A kernel exp(-cost/h). The cost is the `order`-norm of the layers, one a homology dimension, or its square. */
+/** A kernel exp(-cost/h). The cost is the `order`-norm of the parts, one for each homology dimension, or its square. */
 export interface CostSource {
-  readonly layers: readonly Matrix[];
+  readonly parts: readonly Matrix[];
   readonly order: number;
   readonly squared: boolean;
 }
 
-/** A kernel that must be computed afresh for each bandwidth. */
+/** A kernel's values at each of a few bandwidths. */
 export interface GramSource {
   readonly grams: ReadonlyMap<number, Matrix>;
 }
 
 /** Kernel values between all items, as rows, and the reference items, as columns: all of them, or the landmarks. */
-export type Source = CostSource | GramSource;
-
-/** One way to compare diagrams: a kernel on some homology dimensions. */
-export interface View {
-  readonly kernel: string;
-  readonly source: Source;
-  /** The bandwidths to choose from, ascending. */
-  readonly bandwidths: readonly number[];
-  /** The places in `bandwidths` to try first. */
-  readonly starts: readonly number[];
-}
+export type KernelSource = CostSource | GramSource;
 
 /** Some rows and columns of a source. It keeps what it last computed, for the next setting that is tried. */
-export class Block {
-  readonly source: Source;
+export class KernelBlock {
+  readonly source: KernelSource;
   readonly rows: Int32Array;
   readonly columns: Int32Array;
   #costs: Matrix | undefined;
   #gram: { bandwidth: number; matrix: Matrix } | undefined;
   #nearest: { count: number; columns: number[][] } | undefined;
 
-  constructor(source: Source, rows: Int32Array, columns: Int32Array) {
+  constructor(source: KernelSource, rows: Int32Array, columns: Int32Array) {
     this.source = source;
     this.rows = rows;
     this.columns = columns;
   }
 
-  static whole(source: Source): Block {
+  static whole(source: KernelSource): KernelBlock {
     const [{ rows, columns }] = matricesOf(source);
-    return new Block(source, indices(rows), indices(columns));
+    return new KernelBlock(source, indices(rows), indices(columns));
   }
 
   gram(bandwidth: number): Matrix {
@@ -63,7 +52,7 @@ export class Block {
   /** The kernel at this bandwidth, as exp(-costs/scale). */
   costs(bandwidth: number): { costs: Matrix; scale: number } {
     if ('grams' in this.source) return { costs: costsOfGram(this.gram(bandwidth)), scale: 1 };
-    this.#costs ??= combineLayers(this.source, this.rows, this.columns);
+    this.#costs ??= combineParts(this.source, this.rows, this.columns);
     return { costs: this.#costs, scale: bandwidth };
   }
 
@@ -76,9 +65,9 @@ export class Block {
   }
 
   /** The same entries, a few rows at a time, so that a tall block is never held whole. */
-  *slices(): Generator<Block> {
+  *slices(): Generator<KernelBlock> {
     for (let start = 0; start < this.rows.length; start += SLICE_ROWS) {
-      yield new Block(this.source, this.rows.subarray(start, start + SLICE_ROWS), this.columns);
+      yield new KernelBlock(this.source, this.rows.subarray(start, start + SLICE_ROWS), this.columns);
     }
   }
 }
@@ -90,23 +79,30 @@ export function costsOfGram({ rows, columns, values }: Matrix): Matrix {
   return { rows, columns, values: values.map((value) => -Math.log(Math.max(value, 0))) };
 }
 
-export function matricesOf(source: Source): readonly Matrix[] {
-  return 'grams' in source ? [...source.grams.values()] : source.layers;
+export function matricesOf(source: KernelSource): readonly Matrix[] {
+  return 'grams' in source ? [...source.grams.values()] : source.parts;
 }
 
 export function indices(count: number): Int32Array {
   return new Int32Array(count).map((_, i) => i);
 }
 
-function combineLayers({ layers, order, squared }: CostSource, rows: Int32Array, columns: Int32Array): Matrix {
-  const inSquares = order === 2 && layers.length > 1;
-  const costs = inSquares ? zeroMatrix(rows.length, columns.length) : submatrix(layers[0], rows, columns);
+/** All the costs of a source, without a copy where none is needed. */
+export function wholeCosts(source: CostSource): Matrix {
+  const { parts, squared } = source;
+  if (parts.length > 1) return KernelBlock.whole(source).costs(1).costs;
+  return kernelCosts(parts[0], squared ? 'gaussian' : 'laplacian');
+}
+
+function combineParts({ parts, order, squared }: CostSource, rows: Int32Array, columns: Int32Array): Matrix {
+  const inSquares = order === 2 && parts.length > 1;
+  const costs = inSquares ? zeroMatrix(rows.length, columns.length) : submatrix(parts[0], rows, columns);
   const total = costs.values;
-  for (const layer of layers.slice(inSquares ? 0 : 1)) {
+  for (const part of parts.slice(inSquares ? 0 : 1)) {
     if (inSquares) {
-      addSquares(total, layer, rows, columns);
+      addSquares(total, part, rows, columns);
     } else {
-      const { values } = submatrix(layer, rows, columns);
+      const { values } = submatrix(part, rows, columns);
       for (let i = 0; i < total.length; i++) total[i] = norm(total[i], values[i], order);
     }
   }
@@ -115,10 +111,10 @@ function combineLayers({ layers, order, squared }: CostSource, rows: Int32Array,
 }
 
 /** The usual order, in one pass. */
-function addSquares(total: Float64Array, layer: Matrix, rows: Int32Array, columns: Int32Array): void {
-  const { values } = layer;
+function addSquares(total: Float64Array, part: Matrix, rows: Int32Array, columns: Int32Array): void {
+  const { values } = part;
   for (let i = 0, at = 0; i < rows.length; i++) {
-    const start = rows[i] * layer.columns;
+    const start = rows[i] * part.columns;
     for (let j = 0; j < columns.length; j++) {
       const distance = values[start + columns[j]];
       total[at++] += distance * distance;

@@ -1,6 +1,9 @@
 import type { Workspace } from '../core/workspace.ts';
 import type { Bars } from '../diagram/diagram.ts';
 
+/** The value of a cell that never enters. It is finite because the reducers keep Infinity for their own use. */
+export const NEVER = Number.MAX_VALUE;
+
 /** Which bars are kept. */
 export interface BarRules {
   readonly dimensions: readonly number[];
@@ -28,15 +31,15 @@ export class BarList {
 
   /** Adds a bar. One that outlives the filtration dies at Infinity. */
   add(birth: number, death: number): void {
-    const end = Math.min(death, this.#threshold);
-    if (end <= birth || end - birth < this.#minPersistence) return;
-    if (end < death) this.#cutOff.push(this.#length / 2);
+    const end = Math.min(death === NEVER ? Infinity : death, this.#threshold);
+    if (end <= birth || birth === NEVER || end - birth < this.#minPersistence) return;
+    if (this.#threshold < death) this.#cutOff.push(this.#length / 2);
     this.#push(birth, end);
   }
 
   /** Adds the oldest component, which no later step could end, so that no threshold cuts it off. */
   addEssential(birth: number): void {
-    if (birth <= this.#threshold) this.#push(birth, Infinity);
+    if (birth <= this.#threshold && birth < NEVER) this.#push(birth, Infinity);
   }
 
   finish(): Bars {

@@ -3,7 +3,7 @@ import type { PointDistances } from './sample.ts';
 import { magnitudeOf, type Points } from './spatial-order.ts';
 
 /** A finite metric space, or any table of dissimilarities. */
-export interface Metric {
+export interface PointSpace {
   readonly size: number;
   between(i: number, j: number): number;
 }
@@ -17,7 +17,7 @@ export function pairIndex(i: number, j: number): number {
   return i > j ? pairCount(i) + j : pairCount(j) + i;
 }
 
-export class MatrixMetric implements Metric {
+export class MatrixMetric implements PointSpace {
   readonly size: number;
   readonly #lower: Float64Array;
 
@@ -32,7 +32,7 @@ export class MatrixMetric implements Metric {
 }
 
 /** Distances between points. Each grows with every coordinate's difference, so boxes can bound them. */
-export class CloudMetric implements Metric, Points {
+export class CloudMetric implements PointSpace, Points {
   readonly size: number;
   readonly dimension: number;
   /** Divided by `scale`; for cosine distance, unit vectors. */
@@ -51,8 +51,10 @@ export class CloudMetric implements Metric, Points {
   static of({ dimension, coordinates }: Points, kind: PointMetric = 'euclidean'): CloudMetric {
     if (kind === 'cosine')
       return new CloudMetric({ dimension, coordinates: unitVectors(coordinates, dimension) }, kind, 1);
-    const scale = magnitudeOf(coordinates);
-    if (scale > 2 ** -200 && scale < 2 ** 200) return new CloudMetric({ dimension, coordinates }, kind, 1);
+    const largest = magnitudeOf(coordinates);
+    // Huge values shrink no more than they must, or the squared distances among the other points would underflow.
+    const scale = largest < 2 ** -200 ? largest : Math.max(1, largest / 2 ** 490);
+    if (scale === 1) return new CloudMetric({ dimension, coordinates }, kind, 1);
     return new CloudMetric({ dimension, coordinates: coordinates.map((value) => value / scale) }, kind, scale);
   }
 

@@ -1,7 +1,8 @@
-import type { ComputeOptions } from '../compute/context.ts';
+import { COMPUTE_OPTIONS, type ComputeOptions } from '../compute/context.ts';
 import { checkAtLeast, checkChoice, checkWhole, InputError } from '../core/errors.ts';
 import {
   FILTRATION_KINDS,
+  FILTRATION_SETTINGS,
   type Filtration,
   type FiltrationKind,
   POINT_METRICS,
@@ -39,7 +40,15 @@ export interface PersistenceOptions extends FiltrationOptions, ComputeOptions {
   readonly memoryLimit?: number;
 }
 
-export type Settings = Omit<Filtration, 'kind'>;
+export const PERSISTENCE_OPTIONS = /* @__PURE__ */ (() => [
+  'filtration',
+  ...Object.keys(FILTRATION_SETTINGS),
+  'dimensions',
+  'memoryLimit',
+  ...COMPUTE_OPTIONS,
+])() as readonly (keyof PersistenceOptions)[];
+
+export type FiltrationSettings = Omit<Filtration, 'kind'>;
 
 /** The options that compute a recorded filtration again. */
 export function filtrationOptions({ kind, elements, ...settings }: Filtration): FiltrationOptions {
@@ -47,7 +56,7 @@ export function filtrationOptions({ kind, elements, ...settings }: Filtration): 
 }
 
 /** Checks the options, and returns those that differ from their defaults. */
-export function settingsOf(options: FiltrationOptions): Settings {
+export function settingsOf(options: FiltrationOptions): FiltrationSettings {
   const { threshold, window, subsample, elements } = options;
   if (options.filtration !== undefined) checkChoice('filtration', options.filtration, FILTRATION_KINDS);
   const superlevel = checkChoice('superlevel', options.superlevel ?? false, [true, false]);
@@ -55,7 +64,7 @@ export function settingsOf(options: FiltrationOptions): Settings {
   if (!unlimited && !Number.isFinite(threshold)) {
     throw new InputError(`threshold must be a finite number, not ${String(threshold)}`);
   }
-  const settings: Settings = {
+  const settings: FiltrationSettings = {
     threshold: unlimited ? undefined : threshold,
     pointMetric: unless(checkChoice('pointMetric', options.pointMetric ?? 'euclidean', POINT_METRICS), 'euclidean'),
     superlevel: unless(superlevel, false),
@@ -70,22 +79,6 @@ export function settingsOf(options: FiltrationOptions): Settings {
     throw new InputError('delay and stride belong to a sliding window; give its length as window');
   }
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
-}
-
-const SETTINGS_OF_POINTS = ['window', 'subsample', 'elements'] as const;
-const SETTINGS_REFUSED: Record<FiltrationKind, readonly (keyof Settings)[]> = {
-  alpha: ['pointMetric', 'superlevel'],
-  rips: ['superlevel'],
-  cubical: ['pointMetric', ...SETTINGS_OF_POINTS],
-  sublevel: ['pointMetric', ...SETTINGS_OF_POINTS],
-};
-
-/** Refuses settings that mean nothing for this kind of filtration. */
-export function filtrationOf(kind: FiltrationKind, settings: Settings): Filtration {
-  const refused = SETTINGS_REFUSED[kind].find((name) => name in settings);
-  if (refused) throw new InputError(`${refused} does not apply to the ${kind} filtration`);
-  if (kind === 'alpha' || kind === 'rips') checkAtLeast('threshold', settings.threshold ?? 0, 0);
-  return { kind, ...settings };
 }
 
 /** A chemical symbol as it is usually written, such as `Cl`. */

@@ -1,5 +1,6 @@
 import { randomLcg } from 'd3-random';
 import { checkWhole } from '../core/errors.ts';
+import { checkOptions } from '../core/options.ts';
 import type { PointCloud } from './sample.ts';
 
 /** The five classes of ORBIT5K. */
@@ -14,7 +15,9 @@ export interface Orbit extends PointCloud {
  * Example data: orbits of the linked twist map in the unit square, as in ORBIT5K (Adams and others, "Persistence
  * images"). They start at seeded random points, and take the five rates in turn.
  */
-export function orbits({ count, points, seed = 1 }: { count: number; points: number; seed?: number }): Orbit[] {
+export function orbits(options: { count: number; points: number; seed?: number }): Orbit[] {
+  checkOptions('orbits', options, ['count', 'points', 'seed']);
+  const { count, points, seed = 1 } = options;
   checkWhole('points', points, 1);
   const random = randomLcg(checkWhole('seed', seed, 0));
   // Nearby seeds give nearly the same first value.

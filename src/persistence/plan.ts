@@ -1,15 +1,10 @@
 // Rough time and memory of a sample, known before any work: they decide where it runs, and whether it is refused.
 
-import { SORT_BYTES } from '../core/sort.ts';
 import type { Filtration } from '../diagram/filtration.ts';
-import { BYTES_PER_CELL } from './alpha/complex.ts';
-import { BYTES_PER_PIXEL } from './cubical/image.ts';
-import { BYTES_PER_VOXEL } from './cubical/volume.ts';
-import { CloudMetric, pairCount } from './metric.ts';
-import { countWithin } from './rips/edges.ts';
-import type { Grid, PointCloud, Sample } from './sample.ts';
+import type { Estimates } from './rips/estimates.ts';
+import type { Grid, Sample } from './sample.ts';
 
-export interface Plan {
+export interface SamplePlan {
   /** On one thread. */
   readonly seconds: number;
   /** The peak that is expected. */
@@ -21,94 +16,32 @@ export interface Plan {
   readonly search: boolean;
 }
 
-const NANOSECOND = 1e-9;
-const SAMPLE_SECONDS = 2e-5;
-/** An edge's ends and length. */
-const EDGE_BYTES = 16;
-/** An edge's rank, and its matching tree if that is one node. */
-const EDGE_HISTORY_BYTES = 16;
-/** An edge's entries in the lists of neighbours of a sparse graph. */
-const EDGE_LIST_BYTES = 32;
-const SEARCH_LEAST_POINTS = 1024;
-const SEARCH_MOST_SHARE = 0.2;
+/** A sample that is checked and in the form that its filtration needs. */
+export interface PlannedSample<Form extends Sample = Sample> {
+  readonly sample: Form;
+  readonly filtration: Filtration;
+  readonly dimensions: readonly number[];
+  readonly plan: SamplePlan;
+  readonly estimates?: Estimates;
+}
+
+export const NANOSECOND = 1e-9;
+export const SAMPLE_SECONDS = 2e-5;
 
 export function pointCount(sample: Exclude<Sample, Grid>): number {
   return sample.kind === 'points' ? sample.coordinates.length / sample.dimension : sample.size;
 }
 
-/** `top` is the highest homology dimension. */
-export function planSample(sample: Sample, filtration: Filtration, top: number): Plan {
-  if (sample.kind === 'grid') return planGrid(sample);
+/** The plan for the points that `subsample` keeps, with the time to choose them. */
+export function planSubsampled(
+  sample: Exclude<Sample, Grid>,
+  { subsample = Infinity }: Filtration,
+  planFor: (size: number) => SamplePlan,
+): SamplePlan {
   const whole = pointCount(sample);
-  const size = Math.min(whole, filtration.subsample ?? whole);
+  const size = Math.min(whole, subsample);
   const coordinates = sample.kind === 'points' ? sample.dimension : 1;
-  const plan = filtration.kind === 'alpha' ? planAlpha(size, coordinates) : planRips(sample, size, filtration, top);
+  const plan = planFor(size);
   const choosing = size < whole ? whole * size * (coordinates + 3) * NANOSECOND : 0;
   return { ...plan, seconds: SAMPLE_SECONDS + choosing + plan.seconds };
-}
-
-function planGrid({ shape, values }: Grid): Plan {
-  const isVolume = shape.length === 3;
-  const framed = shape.reduce((product, length) => product * (length + 2), 1);
-  const bytes = framed * (isVolume ? BYTES_PER_VOXEL : BYTES_PER_PIXEL);
-  const seconds = SAMPLE_SECONDS + values.length * (isVolume ? 1200 : 80) * NANOSECOND;
-  return { seconds, bytes, reserved: bytes, remedy: 'crop it or lower its resolution', search: false };
-}
-
-function planAlpha(size: number, dimension: number): Plan {
-  const inSpace = dimension === 3;
-  const reserved = size * (inSpace ? 300 : 120);
-  const bytes = reserved + size * (inSpace ? 6.8 * BYTES_PER_CELL[1] : 2 * BYTES_PER_CELL[0]);
-  const seconds = size * (inSpace ? (size > 200 ? 12_000 : 4000) : 2000) * NANOSECOND;
-  return { seconds, bytes, reserved, remedy: 'subsample the points', search: false };
-}
-
-function planRips(sample: Exclude<Sample, Grid>, size: number, filtration: Filtration, top: number): Plan {
-  const { threshold } = filtration;
-  const pairs = pairCount(size);
-  let edges = pairs;
-  if (sample.kind === 'edges') edges = countWithin(sample.lengths, threshold ?? Infinity);
-  else if (threshold !== undefined && size > SEARCH_LEAST_POINTS) {
-    const share =
-      sample.kind === 'points'
-        ? shareWithin(sample, filtration, threshold)
-        : countWithin(sample.lower, threshold) / sample.lower.length;
-    edges *= share;
-  }
-  const dimension = sample.kind === 'points' ? sample.dimension : 0;
-  const search = dimension > 0 && edges < SEARCH_MOST_SHARE * pairs && (top > 0 || edges < 100 * size);
-  const measured = sample.kind === 'edges' ? 0 : search && dimension < 8 ? 10 * edges : pairs;
-  if (top === 0 && !search && sample.kind !== 'edges') edges = size;
-  const matrixBytes = dimension > 0 && top > 0 && !search ? 8 * (pairs - edges) : 0;
-  const reserved = matrixBytes + edges * (SORT_BYTES + (search ? 0 : EDGE_BYTES)) + size * (32 + 16 * dimension);
-  const degree = edges / Math.max(size, 1);
-  // Each further dimension multiplies the work by a factor that depends on the shape; this is on the slow side.
-  const branching = Math.max(1, degree / 3) ** (Math.min(Math.max(top, 1), 8) - 1);
-  const steps = measured * (dimension + 3) + 200 * size + edges * (100 + degree / 10) * branching;
-  const remedies = [
-    threshold === undefined ? 'set a threshold' : 'lower the threshold',
-    ...(sample.kind === 'edges' ? [] : ['subsample the points']),
-    ...(top > 1 ? ['ask for a lower dimension'] : []),
-  ];
-  return {
-    seconds: steps * NANOSECOND,
-    bytes:
-      reserved + edges * (EDGE_HISTORY_BYTES + (search ? EDGE_BYTES : 0) + (edges < pairs / 8 ? EDGE_LIST_BYTES : 0)),
-    reserved,
-    remedy: remedies.join(', '),
-    search,
-  };
-}
-
-// Estimates the share of pairs within the threshold, from pairs spread evenly by two irrational steps.
-function shareWithin(cloud: PointCloud, { pointMetric }: Filtration, threshold: number): number {
-  const metric = CloudMetric.of(cloud, pointMetric);
-  const trials = Math.min(4 * metric.size, 200_000);
-  let within = 0;
-  for (let trial = 1; trial <= trials; trial++) {
-    const i = Math.floor(((trial * Math.SQRT2) % 1) * metric.size);
-    const j = Math.floor(((trial * Math.LN2) % 1) * metric.size);
-    if (i !== j && metric.between(i, j) <= threshold) within++;
-  }
-  return within / trials;
 }

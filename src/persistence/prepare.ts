@@ -2,44 +2,48 @@
 import { InputError } from '../core/errors.ts';
 import { tooLarge } from '../core/workspace.ts';
 import type { FiltrationKind } from '../diagram/filtration.ts';
-import { elementSymbol, type Settings } from './options.ts';
+import { elementSymbol, type FiltrationSettings } from './options.ts';
 import type { Grid, PointCloud, Sample } from './sample.ts';
 import { pickPoints } from './spatial-order.ts';
+import { describeCoordinate, firstOutside } from './validate.ts';
 
-export function defaultKind(sample: Sample, settings: Settings): FiltrationKind {
+export function defaultKind(sample: Sample, settings: FiltrationSettings): FiltrationKind {
   if (sample.kind === 'distances' || sample.kind === 'edges') return 'rips';
   const isFunction = settings.superlevel || (sample.kind === 'grid' && !settings.window && !settings.pointMetric);
-  if (isFunction) return asGrid(sample).shape.length > 1 ? 'cubical' : 'sublevel';
+  if (isFunction) return asGrid(sample, 'cubical').shape.length > 1 ? 'cubical' : 'sublevel';
   const dimension = asPoints(sample, settings).dimension * (settings.window ?? 1);
   return (dimension === 2 || dimension === 3) && !settings.pointMetric ? 'alpha' : 'rips';
 }
 
-export function prepareSample(sample: Sample, kind: FiltrationKind, settings: Settings, memoryLimit: number): Sample {
-  const { name } = sample;
-  if (sample.kind === 'distances' || sample.kind === 'edges') {
-    const form = sample.kind === 'edges' ? 'a list of edges' : 'a distance matrix';
-    if (kind !== 'rips') throw new InputError(`${name} is ${form}, which takes the rips filtration and not ${kind}`);
-    const refused = ['pointMetric', 'window', 'elements', ...(sample.kind === 'edges' ? ['subsample'] : [])];
-    const setting = refused.find((key) => key in settings);
-    if (setting) throw new InputError(`${name} is ${form}, to which ${setting} does not apply`);
-    return sample;
+export const FORM_NAMES = { distances: 'a distance matrix', edges: 'a list of edges' };
+/** Larger coordinates could give distances that are not finite. */
+const LARGEST_COORDINATE = 1e300;
+
+/** The points that a sample stands for, once atoms are selected and a window is slid. */
+export function preparePoints(
+  sample: Sample,
+  kind: FiltrationKind,
+  settings: FiltrationSettings,
+  memoryLimit: number,
+): PointCloud {
+  const cloud = asPoints(asArray(sample, kind), settings);
+  const { name, dimension, coordinates } = cloud;
+  const bad = firstOutside(coordinates, -LARGEST_COORDINATE, LARGEST_COORDINATE);
+  if (bad >= 0) {
+    const fault = Number.isFinite(coordinates[bad]) ? `is beyond ${LARGEST_COORDINATE}` : 'is not a finite number';
+    throw new InputError(`${name}: ${describeCoordinate(bad, dimension)} ${fault}`);
   }
-  if (kind === 'cubical' || kind === 'sublevel') {
-    const grid = asGrid(sample);
-    if (grid.shape.length <= (kind === 'cubical' ? 3 : 1)) return grid;
-    const takes = kind === 'cubical' ? 'at most 3 axes' : 'one row or column; use cubical for an image';
-    throw new InputError(`${name} is ${grid.shape.join(' × ')}, and the ${kind} filtration takes ${takes}`);
-  }
-  const cloud = slideWindow(selectElements(asPoints(sample, settings), settings), settings, memoryLimit);
-  if (kind === 'alpha' && cloud.dimension > 3) {
-    throw new InputError(`${name} has points in ${cloud.dimension} dimensions, and alpha takes at most 3; use rips`);
-  }
-  if (settings.pointMetric === 'cosine') checkDirections(cloud);
-  return cloud;
+  return slideWindow(selectElements(cloud, settings), settings, memoryLimit);
 }
 
-// Axes of length 1 are left out.
-function asGrid(sample: PointCloud | Grid): Grid {
+function asArray(sample: Sample, kind: FiltrationKind): PointCloud | Grid {
+  if (sample.kind === 'points' || sample.kind === 'grid') return sample;
+  throw new InputError(`${sample.name} is ${FORM_NAMES[sample.kind]}, which takes the rips filtration and not ${kind}`);
+}
+
+/** Axes of length 1 are left out. */
+export function asGrid(given: Sample, kind: FiltrationKind): Grid {
+  const sample = asArray(given, kind);
   if (sample.kind === 'points' && sample.elements) {
     throw new InputError(`${sample.name} is a molecule, which takes the alpha or rips filtration, with no superlevel`);
   }
@@ -49,7 +53,7 @@ function asGrid(sample: PointCloud | Grid): Grid {
 }
 
 // Rows are points, or the steps of a series. A single row under a window is a series too.
-function asPoints(sample: PointCloud | Grid, { window }: Settings): PointCloud {
+function asPoints(sample: PointCloud | Grid, { window }: FiltrationSettings): PointCloud {
   const { name } = sample;
   if (sample.kind === 'grid' && sample.shape.length > 2) {
     throw new InputError(`${name} is ${sample.shape.join(' × ')}, which is not a table of points`);
@@ -61,7 +65,7 @@ function asPoints(sample: PointCloud | Grid, { window }: Settings): PointCloud {
   return window !== undefined && cloud.coordinates.length === cloud.dimension ? { ...cloud, dimension: 1 } : cloud;
 }
 
-function selectElements(cloud: PointCloud, settings: Settings): PointCloud {
+function selectElements(cloud: PointCloud, settings: FiltrationSettings): PointCloud {
   const { kind, name, dimension, coordinates, elements } = cloud;
   if (settings.elements === undefined) return { kind, name, dimension, coordinates };
   if (!elements) throw new InputError(`${name} has no chemical symbols to select atoms by`);
@@ -70,7 +74,11 @@ function selectElements(cloud: PointCloud, settings: Settings): PointCloud {
   return { kind, name, ...pickPoints(cloud, atoms) };
 }
 
-function slideWindow(series: PointCloud, { window, delay = 1, stride = 1 }: Settings, memoryLimit: number): PointCloud {
+function slideWindow(
+  series: PointCloud,
+  { window, delay = 1, stride = 1 }: FiltrationSettings,
+  memoryLimit: number,
+): PointCloud {
   if (window === undefined) return series;
   const { kind, name, dimension } = series;
   const length = series.coordinates.length / dimension;
@@ -81,12 +89,4 @@ function slideWindow(series: PointCloud, { window, delay = 1, stride = 1 }: Sett
   if (bytes > memoryLimit) throw tooLarge(name, bytes, memoryLimit, 'take a shorter window or a longer stride');
   const picks = new Int32Array(steps).map((_, i) => Math.floor(i / window) * stride + (i % window) * delay);
   return { kind, name, dimension: window * dimension, coordinates: pickPoints(series, picks).coordinates };
-}
-
-function checkDirections({ name, dimension, coordinates }: PointCloud): void {
-  for (let start = 0; start < coordinates.length; start += dimension) {
-    if (coordinates.subarray(start, start + dimension).every((value) => value === 0)) {
-      throw new InputError(`${name}: point ${start / dimension + 1} is the origin, which has no cosine distance`);
-    }
-  }
 }

@@ -1,8 +1,9 @@
 // Spreads a batch over threads, within the memory limit.
 import type { Context } from '../compute/context.ts';
 import { forEachConcurrently, Job } from '../compute/job.ts';
+import type { PlannedSample } from './plan.ts';
 import { Screening } from './screening.ts';
-import { diagramsTask, type Item, type Outcome } from './tasks.ts';
+import { diagramsTask, type SampleBars } from './tasks.ts';
 
 const CHUNK_SECONDS = 0.01;
 /**
@@ -15,15 +16,15 @@ const WARM_UP_SECONDS = 0.4;
 /** The least part of a sample that is reported as progress. */
 const PROGRESS_STEP = 0.002;
 
-interface Chunk {
+interface SampleChunk {
   readonly start: number;
-  readonly items: Item[];
+  readonly items: PlannedSample[];
   seconds: number;
 }
 
 // A long item has a chunk to itself. The longest come first, so that no thread is left with one at the end.
-function chunksOf(items: readonly Item[]): Chunk[] {
-  const chunks: Chunk[] = [];
+function chunksOf(items: readonly PlannedSample[]): SampleChunk[] {
+  const chunks: SampleChunk[] = [];
   for (const [index, item] of items.entries()) {
     const last = chunks.at(-1);
     if (last && last.seconds + item.plan.seconds <= CHUNK_SECONDS) {
@@ -40,7 +41,7 @@ function chunksOf(items: readonly Item[]): Chunk[] {
 class Tally {
   readonly #context: Context;
   readonly #total: number;
-  readonly #partial = new Map<Chunk, number>();
+  readonly #partial = new Map<SampleChunk, number>();
   #finished = 0;
   #reported = 0;
 
@@ -50,13 +51,13 @@ class Tally {
     this.#report();
   }
 
-  advance(chunk: Chunk, fraction: number): void {
+  advance(chunk: SampleChunk, fraction: number): void {
     if (fraction < (this.#partial.get(chunk) ?? 0) + PROGRESS_STEP) return;
     this.#partial.set(chunk, fraction);
     this.#report();
   }
 
-  finish(chunk: Chunk, count: number): void {
+  finish(chunk: SampleChunk, count: number): void {
     this.#partial.delete(chunk);
     this.#finished += count;
     this.#report();
@@ -70,21 +71,25 @@ class Tally {
   }
 }
 
-export async function computeItems(items: readonly Item[], memoryLimit: number, context: Context): Promise<Outcome[]> {
-  const outcomes = new Array<Outcome>(items.length);
+export async function computeItems(
+  items: readonly PlannedSample[],
+  memoryLimit: number,
+  context: Context,
+): Promise<SampleBars[]> {
+  const outcomes = new Array<SampleBars>(items.length);
   const tally = new Tally(context, items.length);
   const screening = await Screening.start(context, items);
   const largest = items.reduce((most, { plan }) => Math.max(most, plan.bytes), 1);
   const fitting = Math.min(context.threads, Math.floor(memoryLimit / largest));
 
-  const run = async (chunks: readonly Chunk[]): Promise<void> => {
+  const run = async (chunks: readonly SampleChunk[]): Promise<void> => {
     const seconds = chunks.reduce((sum, chunk) => sum + chunk.seconds, 0);
     const longestChunkSeconds = chunks.reduce((most, chunk) => Math.max(most, chunk.seconds), 0);
     const limits = { memoryLimit, patience: longestChunkSeconds <= PATIENCE_SECONDS / 4 ? PATIENCE_SECONDS : Infinity };
     const repaid = Math.max(context.engine.pool.idleCount, Math.floor(seconds / WARM_UP_SECONDS));
     const threads = Math.min(fitting, 1 + repaid);
     const job = new Job({ ...context, threads }, diagramsTask, limits, { seconds, longestChunkSeconds });
-    const slow: Chunk[] = [];
+    const slow: SampleChunk[] = [];
     try {
       await forEachConcurrently(chunks, job.capacity, async (chunk) => {
         const input = slow.length === 0 && (await screening.withEstimates(chunk.items));

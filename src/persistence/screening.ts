@@ -1,11 +1,10 @@
 // Decides which clouds of a batch have their distances estimated on a GPU, and fetches those estimates.
 import type { Context } from '../compute/context.ts';
 import { CloudMetric, pairCount } from './metric.ts';
-import { pointCount } from './plan.ts';
+import { type PlannedSample, pointCount } from './plan.ts';
 import { choosePointDevice, type PointDistanceDevice } from './rips/device.ts';
 import { type Estimates, toDeviceCloud } from './rips/estimates.ts';
 import type { PointCloud } from './sample.ts';
-import type { Item } from './tasks.ts';
 
 const MOST_POINTS = 8192;
 const MOST_DIMENSIONS = 16_384;
@@ -17,7 +16,7 @@ const SAVED_PER_DIMENSION = 0.3;
 const READBACK = 10;
 
 /** The CPU seconds that estimates would save, which is negative in few dimensions; undefined if they have no use. */
-function savedSeconds({ sample, filtration, dimensions, plan }: Item): number | undefined {
+function savedSeconds({ sample, filtration, dimensions, plan }: PlannedSample): number | undefined {
   if (sample.kind !== 'points' || filtration.kind !== 'rips' || plan.search || dimensions.at(-1) === 0)
     return undefined;
   const size = pointCount(sample);
@@ -36,13 +35,13 @@ export class Screening {
     this.#device = device;
   }
 
-  static async start(context: Context, items: readonly Item[]): Promise<Screening> {
+  static async start(context: Context, items: readonly PlannedSample[]): Promise<Screening> {
     const saved = items.reduce((sum, item) => sum + Math.max(savedSeconds(item) ?? 0, 0), 0);
     return new Screening(context, await choosePointDevice(context, saved));
   }
 
   /** The items, with estimates for those that gain from them, or for all that can use them on the gpu backend. */
-  async withEstimates(items: readonly Item[]): Promise<readonly Item[]> {
+  async withEstimates(items: readonly PlannedSample[]): Promise<readonly PlannedSample[]> {
     const device = this.#device;
     if (!device) return items;
     const least = this.#context.backend === 'gpu' ? -Infinity : 0;
@@ -52,7 +51,7 @@ export class Screening {
     const clouds = chosen.map(({ sample }) => toDeviceCloud(CloudMetric.of(sample as PointCloud, pointMetric)));
     try {
       const triangles = await device.distances(clouds, pointMetric === 'cosine' ? 'euclidean' : pointMetric);
-      const estimates = new Map<Item, Estimates>();
+      const estimates = new Map<PlannedSample, Estimates>();
       for (const [index, item] of chosen.entries())
         estimates.set(item, { lower: triangles[index], unit: clouds[index].unit });
       return items.map((item) => ({ ...item, estimates: estimates.get(item) }));

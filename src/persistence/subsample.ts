@@ -3,7 +3,7 @@
 
 import type { Workspace } from '../core/workspace.ts';
 import type { Filtration } from '../diagram/filtration.ts';
-import { CloudMetric, MatrixMetric, type Metric, pairCount } from './metric.ts';
+import { CloudMetric, MatrixMetric, type PointSpace, pairCount } from './metric.ts';
 import type { PointCloud, PointDistances } from './sample.ts';
 import { pickPoints } from './spatial-order.ts';
 
@@ -15,30 +15,33 @@ interface Cover {
   readonly radius: number;
 }
 
-/** Keeps `count` points. `error` bounds the bottleneck distance from their diagram to the whole sample's. */
+/**
+ * Keeps as many points as the filtration's `subsample` says, if it says. `subsampleError` bounds the bottleneck
+ * distance from their diagram to the whole sample's; for points, it is `bound` of the radius that they cover.
+ */
 export function subsample(
   sample: PointCloud | PointDistances,
-  count: number,
-  { kind, pointMetric }: Filtration,
+  { subsample: count, pointMetric }: Filtration,
+  bound: (radius: number) => number,
   workspace: Workspace,
-): { sample: PointCloud | PointDistances; error: number } {
+): { sample: PointCloud | PointDistances; subsampleError?: number } {
+  if (count === undefined) return { sample };
+  workspace.stage(1 / 2);
   const metric = sample.kind === 'points' ? CloudMetric.of(sample, pointMetric) : new MatrixMetric(sample);
-  if (count >= metric.size) return { sample, error: 0 };
+  if (count >= metric.size) return { sample, subsampleError: 0 };
   const { landmarks, nearest, radius } = farthestPoints(metric, count, workspace);
   if (sample.kind === 'points') {
-    // Cosine distance is half the square of a chord, which is a metric and is at most 2.
-    const ripsError = pointMetric === 'cosine' ? 4 * Math.sqrt(2 * radius) : 2 * radius;
     const kept = { kind: sample.kind, name: sample.name, ...pickPoints(sample, landmarks) };
-    return { sample: kept, error: kind === 'alpha' ? radius : ripsError };
+    return { sample: kept, subsampleError: bound(radius) };
   }
   const lower = new Float64Array(pairCount(landmarks.length));
   for (let i = 1, at = 0; i < landmarks.length; i++) {
     for (let j = 0; j < i; j++) lower[at++] = metric.between(landmarks[i], landmarks[j]);
   }
-  return { sample: { ...sample, size: landmarks.length, lower }, error: distortion(metric, nearest) };
+  return { sample: { ...sample, size: landmarks.length, lower }, subsampleError: distortion(metric, nearest) };
 }
 
-function farthestPoints(metric: Metric, count: number, workspace: Workspace): Cover {
+function farthestPoints(metric: PointSpace, count: number, workspace: Workspace): Cover {
   const landmarks = workspace.ints(count);
   const nearest = workspace.ints(metric.size);
   const gaps = workspace.floats(metric.size).fill(Infinity);
@@ -53,7 +56,7 @@ function farthestPoints(metric: Metric, count: number, workspace: Workspace): Co
 }
 
 // Returns the point that is then farthest from all landmarks.
-function addLandmark(metric: Metric, landmark: number, gaps: Float64Array, nearest: Int32Array): number {
+function addLandmark(metric: PointSpace, landmark: number, gaps: Float64Array, nearest: Int32Array): number {
   let farthest = 0;
   for (let point = 0; point < gaps.length; point++) {
     const gap = metric.between(landmark, point);
@@ -67,7 +70,7 @@ function addLandmark(metric: Metric, landmark: number, gaps: Float64Array, neare
 }
 
 // A matrix need not obey the triangle inequality, so its bound is the most that moving to landmarks changes an entry.
-function distortion(metric: Metric, nearest: Int32Array): number {
+function distortion(metric: PointSpace, nearest: Int32Array): number {
   let most = 0;
   for (let i = 1; i < metric.size; i++) {
     for (let j = 0; j < i; j++) {

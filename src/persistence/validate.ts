@@ -53,14 +53,16 @@ function ownFloats(values: ArrayLike<number>, name: string): Float64Array {
   return isWhole ? values : Float64Array.from(values as ArrayLike<number>);
 }
 
-function firstOutside(values: Float64Array, least: number, most: number): number {
+export function firstOutside(values: Float64Array, least: number, most: number): number {
   for (let i = 0; i < values.length; i++) if (!(values[i] >= least && values[i] <= most)) return i;
   return -1;
 }
 
-/** Larger coordinates could give distances that are not finite. */
-const LARGEST_COORDINATE = 1e300;
+export function describeCoordinate(index: number, dimension: number): string {
+  return `coordinate ${(index % dimension) + 1} of point ${Math.floor(index / dimension) + 1}`;
+}
 
+// Infinities pass here, since the rows may be those of an image with cells left out.
 function checkPoints(cloud: PointCloud): PointCloud {
   const { name, dimension, elements } = cloud;
   const coordinates = ownFloats(cloud.coordinates, name);
@@ -72,13 +74,8 @@ function checkPoints(cloud: PointCloud): PointCloud {
   if (elements && elements.length !== count) {
     throw new InputError(`${name} has ${count} points but ${elements.length} chemical symbols`);
   }
-  const bad = firstOutside(coordinates, -LARGEST_COORDINATE, LARGEST_COORDINATE);
-  if (bad >= 0) {
-    const fault = Number.isFinite(coordinates[bad]) ? `is beyond ${LARGEST_COORDINATE}` : 'is not a finite number';
-    throw new InputError(
-      `${name}: coordinate ${(bad % dimension) + 1} of point ${Math.floor(bad / dimension) + 1} ${fault}`,
-    );
-  }
+  const bad = firstOutside(coordinates, -Infinity, Infinity);
+  if (bad >= 0) throw new InputError(`${name}: ${describeCoordinate(bad, dimension)} is not a finite number`);
   return { kind: 'points', name, dimension, coordinates, elements };
 }
 
@@ -145,7 +142,7 @@ function checkGrid(grid: Grid): Grid {
   if (!isShape || shape.reduce((product, length) => product * length, 1) !== values.length) {
     throw new InputError(`${name}: ${values.length} values do not fill the shape ${JSON.stringify(shape)}`);
   }
-  const bad = firstOutside(values, -Number.MAX_VALUE, Number.MAX_VALUE);
+  const bad = firstOutside(values, -Infinity, Infinity);
   if (bad >= 0) throw new InputError(`${name}: value ${bad + 1} is not a finite number`);
   return { kind: 'grid', name, shape, values };
 }

@@ -1,24 +1,42 @@
 import { type Context, withContext } from '../compute/context.ts';
 import { checkChoice, InputError } from '../core/errors.ts';
-import type { Matrix } from '../core/matrix.ts';
+import { checkOptions } from '../core/options.ts';
 import type { Diagram } from '../diagram/diagram.ts';
-import { type DistanceMatrix, type DistanceOptions, distanceMatrix, distanceSettings } from '../distance/index.ts';
-import { GEODESIC_KERNELS, type GeodesicKernel, kernelCosts } from '../kernel/kernels/geodesic.ts';
-import { KERNELS, type Kernel } from '../kernel/settings.ts';
-import { type LooBaseline, looBaselines } from '../learn/baseline.ts';
+import type { DistanceMatrix, DistanceOptions } from '../distance/index.ts';
+import { GEODESIC_KERNELS } from '../kernel/kernels/geodesic.ts';
+import {
+  isDistanceKernel,
+  KERNEL_OWN_OPTIONS,
+  KERNELS,
+  type Kernel,
+  type KernelOwnOptions,
+  kernelList,
+} from '../kernel/settings.ts';
+import { looBaselines } from '../learn/baseline.ts';
 import { checkLinearTerms } from '../learn/estimators/robinson.ts';
-import { type Predictors, toDesign, toNumbers } from '../learn/observations.ts';
-import { searchBandwidths } from '../learn/selection/search-task.ts';
-import { hasLinearPart, SMOOTHERS, type SmootherData, type SmootherFit } from '../learn/selection/smoother.ts';
-import { comparisonNotes } from './comparison-table.ts';
-import { checkHasBars, type DiagramOptions, diagramsOf, type Input, nameOf } from './diagrams.ts';
-import { checkKnownDistances, knownSettings } from './known-distances.ts';
+import { hasLinearPart, PREDICTOR_OPTIONS, type Predictors, toDesign, toNumbers } from '../learn/observations.ts';
+import { SMOOTHERS, type SmootherFit } from '../learn/selection/leave-one-out.ts';
+import { tabulate } from '../learn/selection/tabulate.ts';
+import { orSingles } from '../learn/selection/units.ts';
+import type { LearningTask } from '../learn/training.ts';
+import type { CostSource } from '../learn/view.ts';
+import { comparisonNotes, type DistanceComparison, holdingOutNotes } from './comparison-table.ts';
+import { DiagramSet } from './diagram-set.ts';
+import { DIAGRAM_OPTIONS, type DiagramOptions, type Input, namesOf, trainingDiagrams } from './diagrams.ts';
+import { decideHoldingOut } from './holding-out.ts';
+import type { ItemSet } from './item-set.ts';
+import { checkKnownDistances, kernelsToTry, knownSettings } from './known-distances.ts';
+import { MatrixSet } from './matrix-set.ts';
 
-export interface CompareOptions extends Predictors, DiagramOptions, Omit<DistanceOptions, 'against'> {
+export const COMPARE_SCHEMES = ['plain', 'group'] as const;
+
+export interface CompareOptions extends Predictors, DiagramOptions, KernelOwnOptions, Pick<DistanceOptions, 'onBlock'> {
   /** One for each input. */
   readonly targets: ArrayLike<number>;
-  /** Default: `gaussian` and `laplacian`. */
+  /** Default: `gaussian` and `laplacian`. Each takes those of the options that are its own. */
   readonly kernels?: readonly Kernel[];
+  /** Whether to leave out single items or whole groups. Default: groups if they are families of near twins. */
+  readonly validation?: (typeof COMPARE_SCHEMES)[number];
   /** The inputs' distances, if they are already computed. Their settings then apply. */
   readonly distances?: DistanceMatrix;
   /** What to call the targets and the groups in tables and figures. */
@@ -27,117 +45,90 @@ export interface CompareOptions extends Predictors, DiagramOptions, Omit<Distanc
 }
 
 /** The result of `compare`, as plain data. Its lists are in the order of the inputs. */
-export interface Comparison {
-  readonly names: readonly string[];
-  readonly targets: Float64Array;
-  readonly groups?: readonly string[];
-  readonly targetName?: string;
-  readonly groupName?: string;
+export interface Comparison extends DistanceComparison {
   readonly diagrams: readonly Diagram[];
-  readonly distances: DistanceMatrix;
-  /** For each kernel, Nadaraya-Watson and then, given groups or covariates, Robinson. */
-  readonly models: readonly SmootherFit<Kernel>[];
-  readonly baselines: readonly LooBaseline[];
-  /** Sentences that a reader of the table needs. */
-  readonly notes: readonly string[];
 }
 
-type Fitted = Pick<Comparison, 'models' | 'notes'>;
-
-/** All of a comparison that distances alone can give. */
-export type DistanceComparison = Omit<Comparison, 'diagrams'>;
-
 /** Fits the Nadaraya-Watson and Robinson estimators with each kernel, choosing bandwidths by leave-one-out error. */
+export function compare(
+  inputs: readonly Input[],
+  options: CompareOptions & { readonly kernels?: readonly ['gaussian' | 'laplacian', ...Kernel[]] },
+): Promise<Comparison & { readonly distances: DistanceMatrix }>;
+export function compare(inputs: readonly Input[], options: CompareOptions): Promise<Comparison>;
 export function compare(inputs: readonly Input[], options: CompareOptions): Promise<Comparison> {
   return withContext(options, async (context) => {
-    const known = options.distances;
-    const kernels = kernelsOf(options);
-    const data = regressionData(inputs.map(nameOf), options);
-    const settings = distanceSettings({ ...options, ...knownSettings(known ? [known] : [], options) });
-    const diagrams = await diagramsOf(inputs, { ...options, ...settings, ...context });
-    checkHasBars(diagrams);
-    if (known) checkKnownDistances(known, diagrams);
-    const distances = known ?? (await distanceMatrix(diagrams, { ...settings, ...context, onBlock: options.onBlock }));
-    const fitted = await fitKernels(context, kernels, data, diagrams, distances);
-    return { ...describeComparison(data, distances, fitted, options), diagrams };
+    const task = checkComparison(namesOf(inputs), options);
+    const known = options.distances ? [options.distances] : [];
+    const kernels = kernelsToTry(kernelList(options.kernels ?? GEODESIC_KERNELS), options, known);
+    const diagrams = await trainingDiagrams(context, inputs, { ...options, ...knownSettings(known, options) });
+    for (const matrix of known) checkKnownDistances(matrix, diagrams);
+    const items = new DiagramSet(context, diagrams, {
+      kernels,
+      known,
+      chooseDimensions: false,
+      onBlock: options.onBlock,
+    });
+    return { ...(await compareItems(context, items, task, options)), diagrams };
   });
 }
 
 /** As `compare`, with only the geodesic kernels, for items whose diagrams are not at hand. */
 export function compareDistances(distances: DistanceMatrix, options: CompareOptions): Promise<DistanceComparison> {
-  return withContext(options, async (context) => {
-    const kernels = kernelsOf(options);
-    const other = kernels.find((kernel) => !isGeodesic(kernel));
-    if (other) throw new InputError(`the ${other} kernel needs the diagrams, and not only their distances`);
-    knownSettings([distances], options);
-    const data = regressionData(distances.rowNames, options);
-    return describeComparison(data, distances, await fitKernels(context, kernels, data, [], distances), options);
+  return withContext(options, (context) => {
+    const task = checkComparison(distances.rowNames, options);
+    const kernels = kernelList(options.kernels ?? GEODESIC_KERNELS);
+    const items = new MatrixSet(distances, 'distances', kernels);
+    kernelsToTry(kernels, options, [distances]);
+    return compareItems(context, items, task, { ...options, distances });
   });
 }
 
-function kernelsOf({ kernels = GEODESIC_KERNELS }: CompareOptions): Kernel[] {
-  return [...new Set(kernels)].map((kernel) => checkChoice('kernel', kernel, KERNELS));
-}
-
-function isGeodesic(kernel: Kernel): kernel is GeodesicKernel {
-  return GEODESIC_KERNELS.includes(kernel as GeodesicKernel);
-}
-
-function describeComparison(
-  { names, targets, design }: SmootherData,
-  distances: DistanceMatrix,
-  { models, notes }: Fitted,
-  { groups, targetName, groupName }: CompareOptions,
-): DistanceComparison {
-  return {
-    names,
-    targets,
-    groups: groups?.map(String),
-    targetName,
-    groupName,
-    distances,
-    models,
-    baselines: looBaselines(targets, design.groups),
-    notes: [...comparisonNotes(models), ...notes],
-  };
-}
-
-function regressionData(names: readonly string[], options: CompareOptions): SmootherData {
+function checkComparison(names: readonly string[], options: CompareOptions): LearningTask {
+  const own = ['targets', 'kernels', 'validation', 'distances', 'targetName', 'groupName', 'onBlock'];
+  checkOptions('compare', options, [...own, ...PREDICTOR_OPTIONS, ...KERNEL_OWN_OPTIONS, ...DIAGRAM_OPTIONS]);
+  if (options.validation !== undefined) checkChoice('validation', options.validation, COMPARE_SCHEMES);
   if (names.length < 2) throw new InputError(`a comparison needs at least 2 items, not ${names.length}`);
   if (typeof options.targets?.[0] === 'string') {
     throw new InputError(`${options.targetName ?? 'the target'} holds text, but compare needs numbers; fit classifies`);
   }
-  const design = toDesign(options, names);
-  checkLinearTerms(design);
-  return { names, targets: toNumbers('target', options.targets, names), design };
+  return { design: toDesign(options, names), outputs: [toNumbers('target', options.targets, names)] };
 }
 
-async function fitKernels(
+async function compareItems(
   context: Context,
-  kernels: readonly Kernel[],
-  data: SmootherData,
-  diagrams: readonly Diagram[],
-  distances: DistanceMatrix,
-): Promise<Fitted> {
-  const models = SMOOTHERS.slice(0, hasLinearPart(data.design) ? 2 : 1);
-  const fits: SmootherFit[] = [];
-  const notes: string[] = [];
-  const exponential: { kernel: Kernel; costs: Matrix }[] = [];
-  for (const kernel of kernels) {
-    if (isGeodesic(kernel)) {
-      exponential.push({ kernel, costs: kernelCosts(distances, kernel) });
-      continue;
-    }
-    // Loaded on demand, so that a page with the default kernels does without.
-    const { searchKernel } = await import('./gram-search.ts');
-    const found = await searchKernel(context, kernel, diagrams, data, models);
-    if (found.costs) exponential.push({ kernel, costs: found.costs });
-    fits.push(...found.fits);
-    notes.push(...found.notes);
-  }
-  fits.push(...(await searchBandwidths(context, { data, models }, exponential)));
+  items: ItemSet,
+  task: LearningTask,
+  options: CompareOptions,
+): Promise<DistanceComparison> {
+  const { names } = items;
+  const [targets] = task.outputs;
+  const holding = await decideHoldingOut(context, items, task, options.validation);
+  const units = (holding.byGroup && holding.wholeGroups) || orSingles(holding.twins);
+  // A group that is left out has no intercept, and no mean, to predict with.
+  const design = holding.byGroup ? { covariates: task.design.covariates } : task.design;
+  checkLinearTerms(design);
+  const candidates = await items.candidates();
+  const models = SMOOTHERS.slice(0, hasLinearPart(design) ? 2 : 1);
+  const { fits, notes } = await tabulate(context, candidates, { models, names, targets, design, units });
+  const [onDistances] = KERNELS.filter(isDistanceKernel).flatMap((name) =>
+    candidates.filter(({ kernel }) => kernel === name),
+  );
+  const groups = options.groups?.map(String);
   return {
-    models: kernels.flatMap((kernel) => fits.filter((fit) => fit.kernel === kernel) as SmootherFit<Kernel>[]),
-    notes,
+    names,
+    targets,
+    groups,
+    ...(holding.byGroup && { families: groups }),
+    targetName: options.targetName,
+    groupName: options.groupName,
+    distances: options.distances ?? ((onDistances?.source as CostSource | undefined)?.parts[0] as DistanceMatrix),
+    models: fits as SmootherFit<Kernel>[],
+    baselines: looBaselines(targets, units, design.groups),
+    notes: [
+      ...comparisonNotes(fits),
+      ...holdingOutNotes(holding),
+      ...(options.validation === 'group' ? ['Each group was held out whole.'] : []),
+      ...notes,
+    ],
   };
 }

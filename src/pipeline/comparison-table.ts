@@ -1,7 +1,27 @@
 import { alignTable, formatScore, listOf, wrap } from '../core/text.ts';
+import type { DistanceMatrix } from '../distance/index.ts';
+import type { Kernel } from '../kernel/settings.ts';
+import type { LooBaseline } from '../learn/baseline.ts';
 import type { Effect } from '../learn/estimators/robinson.ts';
-import type { SmootherFit } from '../learn/selection/smoother.ts';
-import type { DistanceComparison } from './compare.ts';
+import type { SmootherFit } from '../learn/selection/leave-one-out.ts';
+
+/** All of a comparison that needs no diagrams. Its lists are in the order of the inputs. */
+export interface DistanceComparison {
+  readonly names: readonly string[];
+  readonly targets: Float64Array;
+  readonly groups?: readonly string[];
+  /** The groups again, if each was left out whole. */
+  readonly families?: readonly string[];
+  readonly targetName?: string;
+  readonly groupName?: string;
+  /** Present if they were given, or if some kernel is a function of them. */
+  readonly distances?: DistanceMatrix;
+  /** For each kernel, Nadaraya-Watson and then, given groups or covariates, Robinson. */
+  readonly models: readonly SmootherFit<Kernel>[];
+  readonly baselines: readonly LooBaseline[];
+  /** Sentences that a reader of the table needs. */
+  readonly notes: readonly string[];
+}
 
 /** A comparison's table, with its numbers already written out. */
 export interface ComparisonTable {
@@ -49,6 +69,17 @@ export function comparisonNotes(models: readonly SmootherFit[]): string[] {
       ([sentence, kernels]) => `With the ${listOf(kernels)} kernel${kernels.length > 1 ? 's' : ''}, ${sentence}`,
     ),
   ];
+}
+
+/** Says which items validation held out together. */
+export function holdingOutNotes(holding: { repeats?: number; families?: boolean; byGroup: boolean }): string[] {
+  const { repeats, families, byGroup } = holding;
+  const notes = [
+    repeats &&
+      `${repeats} of the items ${repeats > 1 ? 'repeat' : 'repeats'} another; equal items were held out together.`,
+    byGroup && families && 'The groups are families of near twins, so each was held out whole.',
+  ];
+  return notes.filter((note) => typeof note === 'string');
 }
 
 /** What Robinson's estimator found, as the end of a sentence; empty if there is no linear part. */

@@ -1,10 +1,12 @@
 import { type ComputeOptions, type Context, withContext } from '../compute/context.ts';
 import { InputError } from '../core/errors.ts';
+import { checkOptions } from '../core/options.ts';
 import { type Diagram, type DiagramInput, toDiagram } from '../diagram/diagram.ts';
 import type { Filtration } from '../diagram/filtration.ts';
 import { type SelectOptions, selectBars } from '../diagram/select.ts';
-import { type PersistenceOptions, persistenceDiagrams, type Sample, type SampleInput } from '../persistence/index.ts';
-import { settingsOf } from '../persistence/options.ts';
+import { diagramsOfSamples } from '../persistence/diagrams.ts';
+import { PERSISTENCE_OPTIONS, type PersistenceOptions, settingsOf } from '../persistence/options.ts';
+import type { Sample, SampleInput } from '../persistence/sample.ts';
 import { toSample } from '../persistence/validate.ts';
 
 /** Raw data or a diagram. A plain list is raw data if `filtration` is given, and `[birth, death]` pairs if not. */
@@ -12,9 +14,33 @@ export type Input = SampleInput | DiagramInput;
 
 export interface DiagramOptions extends PersistenceOptions, SelectOptions, ComputeOptions {}
 
+export const DIAGRAM_OPTIONS = /* @__PURE__ */ (() => [...PERSISTENCE_OPTIONS, 'essential'] as const)();
+
 /** Computes the diagrams of the raw inputs, checks the others, and selects the same bars from all. */
 export function diagramsOf(inputs: readonly Input[], options: DiagramOptions = {}): Promise<Diagram[]> {
-  return withContext(options, async (context) => selectBars(await computeDiagrams(context, inputs, options), options));
+  return withContext(options, async (context) => {
+    checkOptions('diagramsOf', options, DIAGRAM_OPTIONS);
+    return selectBars(await computeDiagrams(context, inputs, options), options);
+  });
+}
+
+/** The diagrams to learn from. They are not all empty. */
+export async function trainingDiagrams(
+  context: Context,
+  inputs: readonly Input[],
+  options: DiagramOptions,
+): Promise<Diagram[]> {
+  const diagrams = selectBars(await computeDiagrams(context, inputs, options), options);
+  checkHasBars(diagrams);
+  return diagrams;
+}
+
+/** The names of a list of inputs. */
+export function namesOf(inputs: readonly Input[]): string[] {
+  if (Array.isArray(inputs)) return inputs.map(nameOf);
+  throw new InputError(
+    'the inputs must be a list of samples or diagrams; for a matrix, give fit the precomputed option',
+  );
 }
 
 export function isRaw(input: Input, { filtration }: DiagramOptions): input is SampleInput {
@@ -31,11 +57,12 @@ export function sampleOf(input: Input, index: number): Sample {
   return toSample(input as SampleInput, nameOf(input, index));
 }
 
-/** As `diagramsOf`, but with all the bars. */
+/** As `diagramsOf`, but with all the bars. `newItems` are for a model, which has already fixed the options. */
 export async function computeDiagrams(
   context: Context,
   inputs: readonly Input[],
   options: DiagramOptions,
+  newItems = false,
 ): Promise<Diagram[]> {
   const diagrams = inputs.map((input, i) => (isRaw(input, options) ? undefined : toDiagram(input, nameOf(input, i))));
   const raw = [...inputs.keys()].filter((i) => !diagrams[i]);
@@ -50,14 +77,13 @@ export async function computeDiagrams(
     warnOfUnusedSettings(context, diagrams[0], options);
   } else {
     const samples = raw.map((i) => sampleOf(inputs[i], i));
-    const computed = await persistenceDiagrams(samples, { ...options, ...context });
+    const computed = await diagramsOfSamples(context, samples, options, newItems);
     for (const [k, i] of raw.entries()) diagrams[i] = computed[k];
   }
   return diagrams as Diagram[];
 }
 
-/** Refuses to learn from diagrams that are all empty. */
-export function checkHasBars(diagrams: readonly Diagram[]): void {
+function checkHasBars(diagrams: readonly Diagram[]): void {
   if (diagrams.some(({ bars }) => bars.some(({ points }) => points.length > 0))) return;
   const dimensions = diagrams[0].bars.flatMap(({ dimension }) => dimension ?? []);
   const where = dimensions.length > 0 ? ` in homology dimension ${dimensions.join(' and ')}` : '';

@@ -1,20 +1,27 @@
 // What `fit` is asked to do. Everything here is checked before any diagram or distance is computed.
 import { randomLcg } from 'd3-random';
 import { checkChoice, checkPositive, checkWhole, InputError } from '../core/errors.ts';
-import { type DistanceMatrix, type DistanceSettings, distanceSettings } from '../distance/index.ts';
+import { givenNames, pick } from '../core/options.ts';
+import type { DistanceMatrix } from '../distance/index.ts';
 import { GEODESIC_KERNELS } from '../kernel/kernels/geodesic.ts';
-import { KERNELS, type Kernel, type KernelParameters } from '../kernel/settings.ts';
-import { REPAIRS, type Repair } from '../kernel/spectrum.ts';
-import { type Dataset, MODELS, type ModelName } from '../learn/estimator.ts';
-import { checkLinearTerms } from '../learn/estimators/robinson.ts';
-import { type Labels, type Predictors, toDesign, toLabels, toNumbers } from '../learn/observations.ts';
+import { KERNEL_OWN_OPTIONS, type Kernel, type KernelOwnOptions, kernelList } from '../kernel/settings.ts';
+import type { EstimatorDefinition, EstimatorOptions } from '../learn/definition.ts';
+import { ESTIMATOR_DEFINITIONS, ESTIMATOR_OPTIONS, estimatorDefinition, type ModelName } from '../learn/estimator.ts';
+import {
+  type Labels,
+  PREDICTOR_OPTIONS,
+  type Predictors,
+  toDesign,
+  toLabels,
+  toNumbers,
+} from '../learn/observations.ts';
 import { SCHEMES, type Scheme, shuffled } from '../learn/selection/folds.ts';
-import { hasLinearPart } from '../learn/selection/smoother.ts';
-import type { Plan } from '../learn/selection/validate.ts';
+import type { LearningData, LearningTask } from '../learn/training.ts';
 import { indices } from '../learn/view.ts';
-import type { DiagramOptions } from './diagrams.ts';
+import { DIAGRAM_OPTIONS, type DiagramOptions } from './diagrams.ts';
+import type { PrecomputedKind } from './precomputed.ts';
 
-export interface FitOptions extends Predictors, DiagramOptions, Omit<KernelParameters, 'kernel'> {
+export interface FitOptions extends Predictors, DiagramOptions, KernelOwnOptions, EstimatorOptions {
   /** One for each input. Text makes it a classification. */
   readonly targets: ArrayLike<number> | readonly string[];
   /** Takes numeric targets as classes. */
@@ -23,15 +30,9 @@ export interface FitOptions extends Predictors, DiagramOptions, Omit<KernelParam
   readonly model?: ModelName;
   /** A kernel, or several to choose from. Default: `gaussian` and `laplacian`. */
   readonly kernel?: Kernel | readonly Kernel[];
-  /** These three are chosen by validation unless given. */
+  /** Default: chosen by validation. */
   readonly bandwidth?: number;
-  readonly regularisation?: number;
-  readonly neighbours?: number;
-  /** How ridge regression and the SVM treat negative eigenvalues. Default: `flip`, which gives the Krein models. */
-  readonly repair?: Repair;
-  /** How many items Krein ridge compares the others with. Default: all, up to 2,000 items, and beyond that 500. */
-  readonly landmarks?: number;
-  /** Default: `plain` for a regression and `stratified` for a classification. */
+  /** Default: `group` if the groups are families of near twins; else `plain`, or `stratified` for classes. */
   readonly validation?: Scheme;
   /** Default: 10, and 5 beyond 1,000 items. */
   readonly folds?: number;
@@ -42,17 +43,43 @@ export interface FitOptions extends Predictors, DiagramOptions, Omit<KernelParam
   /** What the model calls the targets and the groups. */
   readonly targetName?: string;
   readonly groupName?: string;
+  /** The input is the user's own matrix of this kind, among the training items. */
+  readonly precomputed?: PrecomputedKind;
 }
 
-export interface FitPlan extends Plan {
-  readonly data: Dataset;
+/** The options that apply to a precomputed matrix too, but for the compute options. */
+export const LEARNING_OPTIONS = /* @__PURE__ */ (() =>
+  [
+    'targets',
+    'classify',
+    'model',
+    'kernel',
+    'bandwidth',
+    ...(Object.keys(ESTIMATOR_OPTIONS) as (keyof EstimatorOptions)[]),
+    'validation',
+    'folds',
+    'seed',
+    'targetName',
+    'groupName',
+    'precomputed',
+    ...PREDICTOR_OPTIONS,
+  ] as const)();
+export const FIT_OPTIONS = /* @__PURE__ */ (() =>
+  [...LEARNING_OPTIONS, 'distances', ...KERNEL_OWN_OPTIONS, ...DIAGRAM_OPTIONS] as const)();
+
+export interface FitPlan {
+  readonly data: LearningData;
   /** The targets, or their classes' codes. */
   readonly targets: Float64Array;
   readonly models: readonly ModelName[];
-  readonly kernels: readonly Kernel[];
   /** The items that are the columns of the kernel matrices, unless all are. */
   readonly landmarks?: Int32Array;
+  readonly folds: number;
+  readonly seed: number;
 }
+
+/** For each way of using a kernel that the ones at hand do not allow, what an estimator would need. */
+export type KernelLacks = Partial<Record<EstimatorDefinition['uses'], string>>;
 
 const LEAST_ITEMS = 4;
 const MOST_CLASSES = 200;
@@ -60,31 +87,31 @@ const MOST_CLASSES = 200;
 const LARGE_ITEMS = 2000;
 const DEFAULT_LANDMARKS = 500;
 const MOST_FOR_TEN_FOLDS = 1000;
-const MOST_RIDGE_REFERENCES = 8000;
-/** Items in the two largest classes, which share a machine: when the SVM is one of the choices, and when asked for. */
-const MOST_FOR_TRYING_SVM = 600;
-const MOST_FOR_SVM = 3000;
+const MOST_REFERENCES = 8000;
 
-export function planFit(names: readonly string[], options: FitOptions): FitPlan {
+export function planFit(names: readonly string[], options: FitOptions, lacks: KernelLacks = {}): FitPlan {
   if (names.length < LEAST_ITEMS) throw new InputError(`fit needs at least ${LEAST_ITEMS} items, not ${names.length}`);
-  const classify = options.classify || typeof options.targets?.[0] === 'string';
+  const classify =
+    checkChoice('classify', options.classify ?? false, [true, false]) || typeof options.targets?.[0] === 'string';
   const classes = classify ? toClasses(options, names) : undefined;
   const targets = classes ? Float64Array.from(classes.codes) : toNumbers('target', options.targets, names);
   const outputs = classes?.levels.map((_, c) => targets.map((code) => +(code === c))) ?? [targets];
-  const design = toDesign(options, names);
-  const spectrum = checkChoice('repair', options.repair ?? 'flip', REPAIRS);
+  const task = { outputs, classes, design: toDesign(options, names) };
+  if (options.validation !== undefined) checkChoice('validation', options.validation, SCHEMES);
+  if (options.validation === 'group' && !task.design.groups) {
+    throw new InputError('validation by group needs at least two groups');
+  }
   const seed = checkWhole('seed', options.seed ?? 1, 0);
-  const allowed = modelsFor(options, { classes, design });
-  const landmarks = chooseLandmarks(names.length, allowed, options, seed);
+  const allowed = estimatorsFor(task, options, lacks);
+  const withLandmarks = allowed.filter((estimator) => estimator.options?.landmarks);
+  const landmarks = withLandmarks.length > 0 ? chooseLandmarks(names.length, options, seed) : undefined;
   const columnOf = landmarks ? new Int32Array(names.length).fill(-1) : indices(names.length);
   for (const [column, item] of landmarks?.entries() ?? []) columnOf[item] = column;
   return {
-    data: { outputs, classes, design, columnOf, spectrum },
+    data: { ...task, columnOf, spectrum: options.repair ?? 'flip' },
     targets,
-    models: landmarks ? ['krein-ridge'] : allowed,
-    kernels: kernelsFor(options),
+    models: (landmarks ? withLandmarks : allowed).map(({ name }) => name),
     landmarks,
-    schemes: schemesFor(options.validation ?? (classes ? 'stratified' : 'plain'), design.groups),
     folds: checkWhole('folds', options.folds ?? (names.length > MOST_FOR_TEN_FOLDS ? 5 : 10), 2),
     seed,
   };
@@ -101,77 +128,54 @@ function toClasses({ targets, targetName = 'the target' }: FitOptions, names: re
   return classes;
 }
 
-function kernelsFor(options: FitOptions): Kernel[] {
-  const fixed = options.bandwidth !== undefined && checkPositive('bandwidth', options.bandwidth) > 0;
-  const given = [options.kernel ?? (fixed ? 'gaussian' : GEODESIC_KERNELS)].flat();
-  const kernels = [...new Set(given)].map((kernel) => checkChoice('kernel', kernel, KERNELS));
-  if (kernels.length === 0) throw new InputError('kernel must name at least one kernel');
-  if (fixed && kernels.length > 1) throw new InputError('a bandwidth suits one kernel only, but several are named');
-  if (
-    options.model === 'knn' &&
-    kernels.every((kernel) => kernel === 'scale-space' || kernel === 'weighted-gaussian')
-  ) {
-    throw new InputError(`knn needs a kernel that is a function of a distance, which ${kernels[0]} is not`);
-  }
-  for (const kernel of kernels) metricFor(kernel, options);
+export function kernelsFor({ kernel, bandwidth }: FitOptions): Kernel[] {
+  if (String(kernel) === 'precomputed') throw new InputError('for a Gram matrix of your own, set precomputed to gram');
+  if (bandwidth === undefined) return kernelList(kernel ?? GEODESIC_KERNELS);
+  checkPositive('bandwidth', bandwidth);
+  const kernels = kernelList(kernel ?? 'gaussian');
+  if (kernels.length > 1) throw new InputError('a bandwidth suits one kernel only, but several are named');
   return kernels;
 }
 
-/** A kernel's distance. When the sliced kernel is tried beside the geodesic ones, each takes its own options. */
-export function metricFor(kernel: Kernel, options: FitOptions): DistanceSettings {
-  const { metric, directions, dimensions, essential } = options;
-  if (kernel === 'sliced') return distanceSettings({ metric: 'sliced', directions, dimensions, essential });
-  return distanceSettings({ ...options, directions: metric === 'sliced' ? directions : undefined });
+/** The estimators that suit the task and the kernels, and that use every setting given. */
+function estimatorsFor(task: LearningTask, options: FitOptions, lacks: KernelLacks): EstimatorDefinition<ModelName>[] {
+  const settings = pick(options, Object.keys(ESTIMATOR_OPTIONS) as (keyof EstimatorOptions)[]);
+  checkSettings(settings, task.outputs[0].length);
+  let estimators = options.model
+    ? [estimatorDefinition(options.model)]
+    : ESTIMATOR_DEFINITIONS.filter((estimator) => estimator.triedUnasked?.(task) ?? true);
+  const covariates = task.design.covariates[0];
+  for (const setting of givenNames({ covariates, ...settings, bandwidth: options.bandwidth })) {
+    const takes = ({ takesCovariates, uses, options = {} }: EstimatorDefinition): boolean =>
+      setting === 'covariates' ? !!takesCovariates : setting === 'bandwidth' ? uses !== 'ranks' : setting in options;
+    if (!estimators.some(takes)) {
+      const users = ESTIMATOR_DEFINITIONS.filter(takes).map(({ name }) => name);
+      throw new InputError(`${setting} is a setting of ${users.join(', ')}, not of ${estimators[0].name}`);
+    }
+    estimators = estimators.filter(takes);
+  }
+  const usable = estimators.filter(({ uses }) => !lacks[uses]);
+  if (usable.length === 0) throw new InputError(`${estimators[0].name} needs ${lacks[estimators[0].uses]}`);
+  for (const estimator of usable) estimator.check?.(task);
+  return usable;
 }
 
-/** The models that suit the task and that use every setting given. */
-function modelsFor(options: FitOptions, { classes, design }: Pick<Dataset, 'classes' | 'design'>): ModelName[] {
-  const asked = options.model ?? (design.covariates.length > 0 ? 'robinson' : undefined);
-  const sizes = classes?.levels.map((_, c) => classes.codes.filter((code) => code === c).length).sort((a, b) => b - a);
-  const largestPair = sizes ? sizes[0] + sizes[1] : Infinity;
-  if (asked === 'krein-svm' && !classes) throw new InputError('krein-svm classifies, but the target is numeric');
-  if (asked === 'krein-svm' && largestPair > MOST_FOR_SVM) {
-    throw new InputError(
-      `krein-svm takes at most ${MOST_FOR_SVM} items in two classes, not ${largestPair}; use krein-ridge`,
-    );
+function checkSettings(settings: EstimatorOptions, items: number): void {
+  for (const [name, value] of Object.entries(settings)) {
+    const { type } = ESTIMATOR_OPTIONS[name as keyof EstimatorOptions];
+    if (typeof type !== 'string') checkChoice(name, value, type);
+    else if (type === 'whole') checkWhole(name, value, 1);
+    else checkPositive(name, value);
   }
-  if (asked === 'robinson') {
-    if (classes) throw new InputError('robinson, the one model that takes covariates, needs a numeric target');
-    if (!hasLinearPart(design)) throw new InputError('robinson needs groups or covariates');
-    checkLinearTerms(design);
+  if ((settings.neighbours ?? 0) >= items) {
+    throw new InputError(`neighbours must be fewer than the ${items} items, not ${settings.neighbours}`);
   }
-  if (options.regularisation !== undefined) checkPositive('regularisation', options.regularisation);
-  if (options.neighbours !== undefined) checkWhole('neighbours', options.neighbours, 1);
-  let models = asked
-    ? [checkChoice('model', asked, MODELS)]
-    : MODELS.filter((model) => model !== 'robinson' && (model !== 'krein-svm' || largestPair <= MOST_FOR_TRYING_SVM));
-  const users: [setting: string, given: unknown, models: ModelName[]][] = [
-    ['covariates', design.covariates[0], ['robinson']],
-    ['neighbours', options.neighbours, ['knn']],
-    ['landmarks', options.landmarks, ['krein-ridge']],
-    ['regularisation', options.regularisation, ['krein-ridge', 'krein-svm']],
-    ['repair', options.repair, ['krein-ridge', 'krein-svm']],
-    ['bandwidth', options.bandwidth, MODELS.filter((model) => model !== 'knn')],
-  ];
-  for (const [setting, given, using] of users) {
-    if (given === undefined) continue;
-    const kept = models.filter((model) => using.includes(model));
-    if (kept.length === 0) throw new InputError(`${setting} is a setting of ${using.join(', ')}, not of ${models[0]}`);
-    models = kept;
-  }
-  return models;
 }
 
-function chooseLandmarks(
-  count: number,
-  models: readonly ModelName[],
-  options: FitOptions,
-  seed: number,
-): Int32Array | undefined {
-  if (!models.includes('krein-ridge')) return undefined;
+function chooseLandmarks(count: number, options: FitOptions, seed: number): Int32Array | undefined {
   const wanted = checkWhole('landmarks', options.landmarks ?? (count > LARGE_ITEMS ? DEFAULT_LANDMARKS : count), 2);
-  if (Math.min(wanted, count) > MOST_RIDGE_REFERENCES) {
-    throw new InputError(`landmarks must be at most ${MOST_RIDGE_REFERENCES}, not ${wanted}`);
+  if (Math.min(wanted, count) > MOST_REFERENCES) {
+    throw new InputError(`landmarks must be at most ${MOST_REFERENCES}, not ${wanted}`);
   }
   if (wanted >= count) return undefined;
   if (options.repair === 'shift') {
@@ -181,11 +185,4 @@ function chooseLandmarks(
   return shuffled(indices(count), randomLcg(seed + 2 ** 30))
     .slice(0, wanted)
     .sort();
-}
-
-function schemesFor(scheme: Scheme, groups: Labels | undefined): Scheme[] {
-  const grouped = (groups?.levels.length ?? 0) > 1;
-  if (checkChoice('validation', scheme, SCHEMES) !== 'group') return grouped ? [scheme, 'group'] : [scheme];
-  if (!grouped) throw new InputError('validation by group needs at least two groups');
-  return [scheme];
 }

@@ -3,7 +3,8 @@ export { type ComparisonTable, comparisonTable, comparisonText } from './compari
 export { type DiagramOptions, diagramsOf, type Input } from './diagrams.ts';
 export { fit } from './fit.ts';
 export type { FitOptions } from './fit-plan.ts';
-export type { Domain, Model, Score, Validation } from './model.ts';
+export type { AnyModel, Domain, Model, Score, Validation } from './model.ts';
 export { modelFromJson, modelToJson } from './model-file.ts';
 export { modelText } from './model-text.ts';
+export type { MatrixInput } from './precomputed.ts';
 export { type Prediction, type PredictOptions, predict } from './predict.ts';

@@ -1,7 +1,16 @@
 import { InputError } from '../core/errors.ts';
+import { pick } from '../core/options.ts';
 import type { Diagram } from '../diagram/diagram.ts';
-import { checkDimensions } from '../diagram/select.ts';
+import { checkDimensions, SELECT_OPTIONS } from '../diagram/select.ts';
 import { type DistanceMatrix, distance, type MetricOptions } from '../distance/index.ts';
+import {
+  type Kernel,
+  type KernelOwnOptions,
+  type KernelParameters,
+  kernelDefinition,
+  kernelParameters,
+  shareOptions,
+} from '../kernel/settings.ts';
 import { checkDistances } from '../learn/observations.ts';
 
 const SPOT_CHECKS = 3;
@@ -30,6 +39,26 @@ export function knownSettings(matrices: readonly DistanceMatrix[], options: Metr
     throw new InputError(`dimensions is ${options.dimensions}, but the given distances have ${dimensions}`);
   }
   return { ...all[0], dimensions };
+}
+
+/** Each kernel with its own options, checked. One that can use the known matrices takes their settings. */
+export function kernelsToTry(
+  kernels: readonly Kernel[],
+  options: KernelOwnOptions,
+  known: readonly DistanceMatrix[],
+): KernelParameters[] {
+  const settings = knownSettings(known, options);
+  return shareOptions(kernels, options).map((own) => {
+    const asked = { ...own, ...(usesDistances(own.kernel, settings) ? settings : pick(settings, SELECT_OPTIONS)) };
+    kernelParameters([], asked);
+    return asked;
+  });
+}
+
+/** Whether a kernel is a function of distances that have these settings. */
+export function usesDistances(kernel: Kernel, settings: MetricOptions): boolean {
+  const definition = kernelDefinition(kernel);
+  return definition.form === 'distance' && !definition.declines?.(settings).includes('metric');
 }
 
 /** Computes a few entries again, since a matrix of other items, or in another order, would fit without complaint. */

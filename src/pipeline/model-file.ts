@@ -1,55 +1,26 @@
 // The model file: JSON, with a version and a checksum. Files of every earlier version must go on opening.
 import * as v from 'valibot';
 import { InputError } from '../core/errors.ts';
+import { fieldSchemas, typedArray } from '../core/stored.ts';
 import { FILTRATION_KINDS, FILTRATION_SETTINGS, type Filtration } from '../diagram/filtration.ts';
 import { kernelSettingsSchema } from '../kernel/schema.ts';
+import { KERNELS } from '../kernel/settings.ts';
+import { ESTIMATOR_DEFINITIONS, type Estimator } from '../learn/estimator.ts';
 import { SCHEMES } from '../learn/selection/folds.ts';
-import type { Model } from './model.ts';
+import type { AnyModel } from './model.ts';
+import { PRECOMPUTED_KINDS } from './precomputed.ts';
 
 const FORMAT = 'topokernel-model';
-const VERSION = 1;
+const VERSION = 2;
 
-const INFINITIES = new Map<unknown, number>([
-  ['inf', Infinity],
-  ['-inf', -Infinity],
-]);
-
-// A check of its own, since a schema for each entry is slow on a million of them.
-const numbers = v.custom<(number | string)[]>(
-  (input) => Array.isArray(input) && input.every((entry) => typeof entry === 'number' || INFINITIES.has(entry)),
-  'Invalid type: Expected a list of numbers',
-);
-
-function typed<Values>(from: (entries: number[]) => Values): v.GenericSchema<(number | string)[], Values> {
-  return v.pipe(
-    numbers,
-    v.transform((entries) => from(entries.map((entry) => INFINITIES.get(entry) ?? (entry as number)))),
-  );
-}
-
-const floats = typed((entries) => Float64Array.from(entries));
+const floats = typedArray(Float64Array);
 const optionalNumber = v.optional(v.number());
-const effects = v.array(v.object({ name: v.string(), value: v.number(), determined: v.boolean() }));
 const score = { rss: optionalNumber, accuracy: optionalNumber };
 
-const estimator = v.variant('model', [
-  v.object({ model: v.literal('krein-ridge'), weights: v.array(floats), offsets: v.array(v.number()) }),
-  v.object({
-    model: v.literal('krein-svm'),
-    codes: typed((entries) => Int32Array.from(entries)),
-    weights: v.array(floats),
-    offsets: v.array(floats),
-  }),
-  v.object({
-    model: v.literal('robinson'),
-    intercepts: effects,
-    slopes: effects,
-    partialTargets: floats,
-    ownIntercepts: floats,
-  }),
-  v.object({ model: v.literal('knn'), neighbours: v.number(), outputs: v.array(floats) }),
-  v.object({ model: v.literal('nadaraya-watson'), outputs: v.array(floats) }),
-]);
+const estimator = v.variant(
+  'model',
+  ESTIMATOR_DEFINITIONS.map(({ name, stored }) => v.object({ model: v.literal(name), ...fieldSchemas(stored) })),
+) as v.GenericSchema as v.GenericSchema<unknown, Estimator>;
 
 const validation = v.object({
   scheme: v.picklist(SCHEMES),
@@ -62,18 +33,13 @@ const validation = v.object({
 // Strict, since a setting that this version does not know would give new items other diagrams.
 const filtration = v.strictObject({
   kind: v.picklist(FILTRATION_KINDS),
-  ...Object.fromEntries(
-    Object.entries(FILTRATION_SETTINGS).map(([setting, type]) => [
-      setting,
-      v.optional({ number: v.number(), string: v.string(), boolean: v.boolean() }[type]),
-    ]),
-  ),
+  ...v.partial(v.object(fieldSchemas(FILTRATION_SETTINGS))).entries,
 }) as v.GenericSchema<unknown, Filtration>;
 
 const bars = v.object({
   dimension: v.nullable(v.number()),
   points: floats,
-  cutOff: v.optional(typed((entries) => Uint8Array.from(entries))),
+  cutOff: v.optional(typedArray(Uint8Array)),
 });
 
 const modelSchema = v.object({
@@ -82,29 +48,36 @@ const modelSchema = v.object({
   classes: v.optional(v.array(v.string())),
   names: v.array(v.string()),
   targets: floats,
+  reading: v.optional(v.record(v.string(), v.union([v.string(), v.number(), v.boolean(), v.array(v.string())]))),
+  precomputed: v.optional(
+    v.object({ kind: v.picklist(PRECOMPUTED_KINDS), named: v.boolean(), greatest: optionalNumber }),
+  ),
   filtration: v.optional(filtration),
   pointDimension: optionalNumber,
-  kernel: kernelSettingsSchema,
+  kernel: v.object({ ...kernelSettingsSchema.entries, kernel: v.picklist([...KERNELS, 'precomputed']) }),
   estimator,
   regularisation: optionalNumber,
   references: v.array(v.object({ name: v.string(), bars: v.array(bars) })),
   domain: v.object({
     radius: v.number(),
     covariates: v.array(v.object({ name: v.string(), least: v.number(), greatest: v.number() })),
+    elements: v.optional(v.array(v.object({ symbol: v.string(), greatestShare: v.number() }))),
   }),
   seed: v.number(),
   validation,
   groupValidation: v.optional(validation),
+  repeats: optionalNumber,
+  families: v.optional(v.boolean()),
 });
 
 /** The text of a model file. */
-export function modelToJson(model: Model): string {
+export function modelToJson(model: AnyModel): string {
   const text = canonicalJson(model);
   return `{"format":"${FORMAT}","version":${VERSION},"checksum":"${checksum(text)}","model":${text}}\n`;
 }
 
 /** Reads the text of a model file. `fileName` is for messages. */
-export function modelFromJson(text: string, fileName = 'the model file'): Model {
+export function modelFromJson(text: string, fileName = 'the model file'): AnyModel {
   const damaged = (cause: string): InputError => new InputError(`${fileName} is damaged: ${cause}`);
   let file: { format?: unknown; version?: unknown; checksum?: unknown; model?: unknown } | null = null;
   try {
@@ -118,11 +91,18 @@ export function modelFromJson(text: string, fileName = 'the model file'): Model 
       `${fileName} has model format ${file.version}, but this topokernel reads up to ${VERSION}; update topokernel`,
     );
   }
-  if (file.version !== VERSION) throw damaged('it has no valid version');
+  if (file.version !== 1 && file.version !== VERSION) throw damaged('it has no valid version');
   const parsed = v.safeParse(modelSchema, file.model, { abortEarly: true });
   if (!parsed.success) throw damaged(`its ${v.getDotPath(parsed.issues[0]) ?? 'model'} is missing or not valid`);
   if (checksum(canonicalJson(file.model)) !== file.checksum) throw damaged('it does not match its checksum');
-  return parsed.output;
+  return file.version === 1 ? fromVersion1(parsed.output) : parsed.output;
+}
+
+/** Version 1 gave the cap of essential superlevel bars in the bars' negated units, and not in the data's own. */
+function fromVersion1(model: AnyModel): AnyModel {
+  const { filtration, kernel } = model;
+  if (!filtration?.superlevel || typeof kernel.essential !== 'number') return model;
+  return { ...model, kernel: { ...kernel, essential: 0 - kernel.essential } };
 }
 
 /** With sorted keys, so that a file keeps its checksum when a formatter or a database has rewritten it. */

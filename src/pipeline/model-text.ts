@@ -1,35 +1,48 @@
-import { alignTable, formatScore, wrap } from '../core/text.ts';
+import { alignTable, formatScore, listOf, wrap } from '../core/text.ts';
 import { describeFiltration } from '../diagram/filtration.ts';
-import { describeLinearPart } from './comparison-table.ts';
-import type { Model, Score, Validation } from './model.ts';
+import { estimatorDefinition, linearPartOf } from '../learn/estimator.ts';
+import { describeLinearPart, holdingOutNotes } from './comparison-table.ts';
+import type { AnyModel, Score, Validation } from './model.ts';
+
+/** The bandwidth, unless the model has no use for one. */
+export function usedBandwidth({ estimator, kernel }: AnyModel): number | undefined {
+  const unused = estimatorDefinition(estimator.model).uses === 'ranks' || kernel.kernel === 'precomputed';
+  return unused ? undefined : kernel.bandwidth;
+}
 
 /** What was chosen and how well it validates, for a terminal. */
-export function modelText(model: Model): string {
-  const { names, classes, estimator, kernel, filtration, references, targetName = 'Target' } = model;
+export function modelText(model: AnyModel): string {
+  const { names, classes, estimator, kernel, filtration, references, domain, targetName = 'Target' } = model;
   const homology = kernel.dimensions?.map((dimension) => `H${dimension}`).join(' + ');
   const diagrams = [filtration && describeFiltration(filtration), homology].filter(Boolean).join(', ');
   const settings = [
-    estimator.model === 'knn' && `${estimator.neighbours} nearest`,
+    'neighbours' in estimator && `${estimator.neighbours} nearest`,
     model.regularisation && `regularisation ${formatScore(model.regularisation, 3)}`,
     kernel.repair && kernel.repair !== 'flip' && `${kernel.repair} repair`,
     references.length < names.length && `${references.length} landmarks`,
   ];
-  const bandwidth = estimator.model === 'knn' ? '' : `, bandwidth ${formatScore(kernel.bandwidth, 3)}`;
+  const bandwidth = usedBandwidth(model);
+  const reference =
+    references.length < names.length ? 'landmark' : `training ${model.precomputed ? 'item' : 'diagram'}`;
+  const greatest = model.precomputed?.greatest;
+  const reach =
+    greatest === undefined
+      ? `within ${formatScore(domain.radius, 3)} of`
+      : `a kernel value from ${formatScore(greatest - domain.radius, 3)} to ${formatScore(greatest, 3)} with`;
+  const elements = domain.elements ? `, made of ${listOf(domain.elements.map(({ symbol }) => symbol))}` : '';
   const choices = [
     ['model', [estimator.model, ...settings.filter(Boolean)].join(', ')],
-    ['kernel', `${kernel.kernel}${bandwidth}`],
+    ['kernel', `${kernel.kernel}${bandwidth ? `, bandwidth ${formatScore(bandwidth, 3)}` : ''}`],
     ...(diagrams ? [['diagrams', diagrams]] : []),
-    [
-      'domain',
-      `within ${formatScore(model.domain.radius, 3)} of a ${references.length < names.length ? 'landmark' : 'training diagram'}`,
-    ],
+    ['domain', `${reach} a ${reference}${elements}`],
   ];
-  const validations = [model.validation, model.groupValidation ?? []].flat();
+  const byGroup = model.validation.scheme === 'group';
+  const validations = [model.validation, (!byGroup && model.groupValidation) || []].flat();
   const scores = [
     ['validation', 'predictor', ...(classes ? ['accuracy', 'errors'] : ['RSS', 'RMSE'])],
     ...validations.flatMap((validation) => scoreRows(validation, names.length)),
   ];
-  const linearPart = estimator.model === 'robinson' && describeLinearPart(estimator);
+  const linearPart = linearPartOf(estimator);
   const paragraphs = [
     `${targetName} of ${names.length} items${classes ? ` in ${classes.length} classes` : ''}`,
     alignTable(choices, 2),
@@ -37,7 +50,8 @@ export function modelText(model: Model): string {
     wrap(
       `Validation is nested (seed ${model.seed}): each fold chose its own model and settings without the items that score it.`,
     ),
-    linearPart && wrap(linearPart),
+    ...holdingOutNotes({ ...model, byGroup }).map(wrap),
+    linearPart && wrap(describeLinearPart(linearPart)),
   ];
   return `${paragraphs.filter(Boolean).join('\n\n')}\n`;
 }

@@ -1,11 +1,12 @@
 import * as Plot from '@observablehq/plot';
-import type { SmootherFit } from '../learn/selection/smoother.ts';
+import type { SmootherFit } from '../learn/selection/leave-one-out.ts';
 import { MODEL_TITLES } from '../pipeline/comparison-table.ts';
 import { dotMark } from './dots.ts';
-import { axis, COLOURS, draw, extent, type FigureOptions, swatch } from './figure.ts';
+import { axis, COLOURS, checkFigureOptions, draw, extent, type FigureOptions, swatch } from './figure.ts';
 
 /** Leave-one-out error against bandwidth for fits of one kernel, with a dot at each fit's own bandwidth. */
 export function curveFigure(fits: readonly SmootherFit[], options: FigureOptions = {}): string {
+  checkFigureOptions('curveFigure', options);
   const styles = fits.map(({ model }) => swatch(MODEL_TITLES[model], Number(model === 'robinson')));
   const [least, greatest] = extent(fits.flatMap(({ curve, bandwidth }) => [...curve.bandwidths, bandwidth]));
   const errors = fits.flatMap(({ curve, looRss }) => [...curve.looRss, looRss]);

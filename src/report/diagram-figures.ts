@@ -1,8 +1,23 @@
 import * as Plot from '@observablehq/plot';
+import { pick } from '../core/options.ts';
 import { barsOf, type Diagram } from '../diagram/diagram.ts';
+import { SELECT_OPTIONS } from '../diagram/select.ts';
 import { type MetricOptions, optimalMatching } from '../distance/index.ts';
+import { gaussian } from '../kernel/kernels/geodesic.ts';
 import { type Dot, dotMark, pileCounts } from './dots.ts';
-import { axis, brief, COLOURS, draw, extent, FAINT, type FigureOptions, type Frame, INK, swatch } from './figure.ts';
+import {
+  axis,
+  brief,
+  COLOURS,
+  checkFigureOptions,
+  draw,
+  extent,
+  FAINT,
+  type FigureOptions,
+  INK,
+  type PlotFrame,
+  swatch,
+} from './figure.ts';
 
 export interface DiagramFigureOptions extends FigureOptions {
   /** Shades the bars that are alive at this filtration value. */
@@ -11,6 +26,7 @@ export interface DiagramFigureOptions extends FigureOptions {
   readonly alongside?: readonly Diagram[];
 }
 
+const METRIC_OPTIONS = [...SELECT_OPTIONS, ...(gaussian.metricOptions ?? [])];
 const MOST_LINKS = 2000;
 /** The margin, as a share of the finite range, at whose edge essential bars are drawn. */
 const ESSENTIAL_MARGIN = 0.1;
@@ -42,7 +58,7 @@ class Plane {
     return { x: this.place(birth), y: this.place(death) };
   }
 
-  frame(marks: readonly Plot.Markish[]): Omit<Frame, 'title'> {
+  frame(marks: readonly Plot.Markish[]): Omit<PlotFrame, 'title'> {
     const domain = [this.#least, this.#greatest] as const;
     const top = [this.#greatest];
     const infinity = [
@@ -64,6 +80,7 @@ class Plane {
 
 /** A persistence diagram, with a shape and a colour for each homology dimension. */
 export function diagramFigure(diagram: Diagram, options: DiagramFigureOptions = {}): string {
+  checkFigureOptions('diagramFigure', options, ['at', 'alongside']);
   const plane = new Plane([diagram, ...(options.alongside ?? [])]);
   const styles = diagram.bars.map(({ dimension, points }) =>
     swatch(
@@ -93,7 +110,8 @@ export function diagramFigure(diagram: Diagram, options: DiagramFigureOptions = 
 
 /** Two diagrams, with a line between each two bars that their optimal matching pairs. */
 export function matchingFigure(a: Diagram, b: Diagram, options: FigureOptions & MetricOptions = {}): string {
-  const { distance, matches } = optimalMatching(a, b, options);
+  checkFigureOptions('matchingFigure', options, METRIC_OPTIONS);
+  const { distance, matches } = optimalMatching(a, b, pick(options, METRIC_OPTIONS));
   const plane = new Plane([a, b]);
   const barAt = ({ bars }: Diagram, dimension: number | null, index: number): number[] | undefined => {
     const { points } = bars.find((layer) => layer.dimension === dimension) ?? bars[0];

@@ -1,12 +1,18 @@
 // What all figures share: one frame, with its title and legend inside the SVG so that a saved figure is complete.
+
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
+import { checkOptions } from '../core/options.ts';
 import { serialise } from './markup.ts';
 
 export interface FigureOptions {
   /** In pixels. Default: 360. */
   readonly width?: number;
   readonly title?: string;
+}
+
+export function checkFigureOptions(figure: string, options: FigureOptions, own: readonly string[] = []): void {
+  checkOptions(figure, options, ['width', 'title', ...own]);
 }
 
 /** How one series is drawn. Series differ in shape as well as in colour. */
@@ -16,7 +22,8 @@ export interface Swatch {
   readonly symbol: Plot.SymbolName;
 }
 
-export interface Frame extends Omit<Plot.PlotOptions, 'title' | 'legend' | 'height' | 'marginTop' | 'marginBottom'> {
+export interface PlotFrame
+  extends Omit<Plot.PlotOptions, 'title' | 'legend' | 'height' | 'marginTop' | 'marginBottom'> {
   readonly title: string;
   /** Height of the plotted area, as a share of its width. */
   readonly aspect: number;
@@ -86,7 +93,7 @@ export function axis(label: string, [least, greatest]: readonly [number, number]
 }
 
 /** Draws a plot as the text of an SVG file. */
-export function draw(options: FigureOptions, frame: Frame): string {
+export function draw(options: FigureOptions, frame: PlotFrame): string {
   const { width = 360, title = frame.title } = options;
   const {
     title: _title,

@@ -1,11 +1,12 @@
 // Figures with a dot for each item.
+
 import * as Plot from '@observablehq/plot';
 import type { Scaling } from '../explore/index.ts';
-import type { SmootherFit } from '../learn/selection/smoother.ts';
+import type { SmootherFit } from '../learn/selection/leave-one-out.ts';
 import type { Comparison } from '../pipeline/compare.ts';
 import { MODEL_TITLES } from '../pipeline/comparison-table.ts';
 import { dotMark } from './dots.ts';
-import { axis, draw, extent, FAINT, type FigureOptions, INK, shorten } from './figure.ts';
+import { axis, checkFigureOptions, draw, extent, FAINT, type FigureOptions, INK, shorten } from './figure.ts';
 import { groupStyles } from './groups.ts';
 
 /** The items of a regression. A `Comparison` has these fields. */
@@ -15,6 +16,7 @@ const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 /** Each item's target against its fit with that item left out. */
 export function fitFigure(observations: Observations, fit: SmootherFit, options: FigureOptions = {}): string {
+  checkFigureOptions('fitFigure', options);
   const { names, targets, groups, targetName = 'target' } = observations;
   const styles = groupStyles(groups);
   const domain = extent([...targets, ...fit.looFitted]);
@@ -34,6 +36,7 @@ export function fitFigure(observations: Observations, fit: SmootherFit, options:
 
 /** The targets of each group, with a line at its median; with no groups, their histogram. */
 export function targetFigure(observations: Observations, options: FigureOptions = {}): string {
+  checkFigureOptions('targetFigure', options);
   const { names, targets, groups, targetName = 'target', groupName = 'group' } = observations;
   const styles = groupStyles(groups);
   const { width = 360 } = options;
@@ -89,6 +92,7 @@ export function scalingFigure(
   { names, groups }: Pick<Observations, 'names' | 'groups'>,
   options: FigureOptions = {},
 ): string {
+  checkFigureOptions('scalingFigure', options);
   const styles = groupStyles(groups);
   const { columns, values } = coordinates;
   const dots = names.map((name, i) => ({

@@ -3,7 +3,7 @@ import type { Matrix } from '../core/matrix.ts';
 import type { Dendrogram } from '../explore/index.ts';
 import { type GeodesicOptions, gramFromDistances } from '../kernel/kernels/geodesic.ts';
 import { mean } from '../numeric/statistics.ts';
-import { axis, brief, draw, extent, type FigureOptions, INK } from './figure.ts';
+import { axis, brief, checkFigureOptions, draw, extent, type FigureOptions, INK } from './figure.ts';
 import { type GroupStyles, groupStyles } from './groups.ts';
 import { pngUrl } from './png.ts';
 
@@ -40,6 +40,7 @@ const PALETTE = Uint8Array.from(
 
 /** The distances among some items as a heat map. Infinite ones are pale blue, and NaN, for one not yet known, grey. */
 export async function matrixFigure(distances: Matrix, options: MatrixFigureOptions = {}): Promise<string> {
+  checkFigureOptions('matrixFigure', options, ['dendrogram', 'groups', 'kernel']);
   const { dendrogram, kernel, width = 360 } = options;
   const size = distances.rows;
   const side = Math.min(size, MOST_CELLS);
@@ -101,6 +102,7 @@ export function dendrogramFigure(
   dendrogram: Dendrogram,
   options: FigureOptions & Pick<MatrixFigureOptions, 'groups'> = {},
 ): string {
+  checkFigureOptions('dendrogramFigure', options, ['groups']);
   const styles = groupStyles(options.groups);
   const top = topHeight(dendrogram);
   const { order, merges } = dendrogram;
@@ -127,7 +129,7 @@ function distanceShades({ values }: Matrix): Shades {
 
 /** A narrow kernel would be black but for its diagonal, so it is shaded by its logarithm. */
 function kernelShades(distances: Matrix, kernel: GeodesicOptions): Shades {
-  const { rows, values } = gramFromDistances(distances, kernel);
+  const { rows, values } = gramFromDistances(distances, { kernel: kernel.kernel, bandwidth: kernel.bandwidth });
   if (mean(values) - 1 / rows > NARROW_MEAN) return { values, greatest: 1, label: brief };
   let least = 1;
   for (let i = 0; i < values.length; i++) least = Math.min(least, values[i]);

@@ -1,6 +1,7 @@
 import { listOf } from '../core/text.ts';
 import { describeFiltration } from '../diagram/filtration.ts';
 import { commonFiltration } from '../diagram/select.ts';
+import { distanceSettings } from '../distance/settings.ts';
 import { indexOfLeast } from '../numeric/statistics.ts';
 import type { Comparison } from '../pipeline/compare.ts';
 import { comparisonTable } from '../pipeline/comparison-table.ts';
@@ -48,10 +49,10 @@ export function tableHtml(comparison: Comparison): string {
   return `<div class="table" tabindex="0"><table><thead><tr>${cells('th', columns)}</tr></thead><tbody>${body}</tbody></table></div>\n${cells('p', notes)}`;
 }
 
-function describeData({ names, groups, groupName, diagrams, distances: { settings } }: Comparison): string {
+function describeData({ names, groups, groupName, diagrams, distances }: Comparison): string {
   const filtration = commonFiltration(diagrams);
   const dimensions = diagrams[0].bars.flatMap(({ dimension }) => (dimension === null ? [] : [`H${dimension}`]));
-  const { metric, order, ground, directions, tolerance, essential } = settings;
+  const { metric, order, ground, directions, tolerance, essential } = distances?.settings ?? distanceSettings();
   const distance = [
     `${metric} distance`,
     order && `order ${order}`,

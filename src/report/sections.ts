@@ -1,4 +1,5 @@
 import type { Diagram } from '../diagram/diagram.ts';
+import { distanceMatrix } from '../distance/index.ts';
 import { classicalScaling, completeLinkage } from '../explore/index.ts';
 import { bandwidthRange } from '../kernel/bandwidth.ts';
 import { GEODESIC_KERNELS } from '../kernel/kernels/geodesic.ts';
@@ -34,7 +35,8 @@ export function sectionsOf(comparison: Comparison): Promise<Section[]> {
 }
 
 async function drawSections(comparison: Comparison): Promise<Section[]> {
-  const { distances, groups, models } = comparison;
+  const { groups, models } = comparison;
+  const distances = comparison.distances ?? (await distanceMatrix(comparison.diagrams));
   const kernels = [...new Set(models.map(({ kernel }) => kernel))];
   const examples = examplesOf(comparison);
   const dendrogram = completeLinkage(distances);

@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { decide, estimatorOutputs, Training } from '../../src/learn/estimator.ts';
-import { nearestColumns, neighbourOutputs } from '../../src/learn/estimators/neighbours.ts';
+import { decide, estimatorOutputs, fitEstimators } from '../../src/learn/estimator.ts';
+import { neighbourOutputs } from '../../src/learn/estimators/neighbours.ts';
 import { fitLandmarkRidge, ridgeOutputs } from '../../src/learn/estimators/ridge.ts';
 import { svmDecisions } from '../../src/learn/estimators/svm.ts';
-import { rowOf, rowProducts } from '../../src/learn/matrices.ts';
+import { nearestColumns, rowOf, rowProducts } from '../../src/learn/matrices.ts';
+import { Training } from '../../src/learn/training.ts';
 import { indices } from '../../src/learn/view.ts';
 import { assertAllClose } from '../support/numbers.ts';
 import { assertNear, expected, manhattan, testPart, trainPart } from './support.ts';
@@ -17,10 +18,10 @@ const classification = { classes, outputs: [0, 1, 2].map((c) => Float64Array.fro
 
 function train(task, model, settings, options = {}) {
   const { spectrum = 'flip', references = expected.train, squared = true, items = trainPart(everyItem) } = options;
-  const source = { layers: [manhattan(points, points.slice(0, references))], order: 2, squared };
+  const source = { parts: [manhattan(points, points.slice(0, references))], order: 2, squared };
   const columnOf = everyItem.map((item) => (item < references ? item : -1));
   const training = new Training({ ...task, design, columnOf, spectrum }, source, items);
-  const estimator = training.fit(model, bandwidth, settings).at(-1);
+  const estimator = fitEstimators(model, training, bandwidth, settings).at(-1);
   const cross = training.cross(testPart(everyItem));
   return { training, estimator, cross, outputs: estimatorOutputs(estimator, cross, bandwidth, design) };
 }

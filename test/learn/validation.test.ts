@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { withContext } from '../../src/compute/context.ts';
 import { splitItems } from '../../src/learn/selection/folds.ts';
 import { trainAndValidate } from '../../src/learn/selection/validate.ts';
-import { Block, indices } from '../../src/learn/view.ts';
+import { indices, KernelBlock } from '../../src/learn/view.ts';
 import { residualSquares } from '../../src/numeric/statistics.ts';
 import { assertAllClose } from '../support/numbers.ts';
 import { manhattan } from './support.ts';
@@ -14,7 +14,10 @@ describe('folds', () => {
   const forAllFolds = (scheme, check) =>
     fc.assert(
       fc.property(codes, fc.integer({ min: 2, max: 10 }), fc.nat(), (labels, count, seed) => {
-        const folding = { scheme, strata: labels, groups: { codes: labels } };
+        const folding = {
+          units: scheme === 'group' ? [labels] : [],
+          strata: scheme === 'stratified' ? labels : undefined,
+        };
         check(splitItems(indices(labels.length), count, folding, randomLcg(seed)), labels);
       }),
       { seed: 1 },
@@ -54,9 +57,9 @@ describe('nested validation', () => {
   const points = Array.from({ length: 80 }, () => [random(), random(), random()]);
   const views = [0, 1, 2].map((axis) => ({
     kernel: 'gaussian',
-    source: { layers: [manhattan(points.map((point) => [point[axis]]))], order: 2, squared: true },
+    source: { parts: [manhattan(points.map((point) => [point[axis]]))], order: 2, squared: true },
     bandwidths: Array.from({ length: 14 }, (_, i) => 2 ** (i - 10)),
-    starts: [4, 8],
+    starts: [2 ** -6, 2 ** -2],
   }));
   const validate = (targets, { seed = 1, threads = 1 } = {}) => {
     const problem = {
@@ -68,7 +71,7 @@ describe('nested validation', () => {
       spectrum: 'flip',
     };
     return withContext({ threads }, (context) =>
-      trainAndValidate(context, problem, { schemes: ['plain'], folds: 5, seed }),
+      trainAndValidate(context, problem, { foldings: [{ units: [] }], folds: 5, seed }),
     );
   };
   const targets = points.map((point) => Math.sin(6 * point[1]) + 0.2 * (random() - 0.5));
@@ -103,6 +106,6 @@ test.each([
   [3, false, Math.cbrt(91)],
   [Infinity, true, 16],
 ])('homology dimensions at distances 3 and 4 combine with order %d, squared %s, to %d', (order, squared, cost) => {
-  const layers = [3, 4].map((distance) => ({ rows: 1, columns: 3, values: Float64Array.of(distance, 0, Infinity) }));
-  assertAllClose(Block.whole({ layers, order, squared }).costs(1).costs.values, [cost, 0, Infinity]);
+  const parts = [3, 4].map((distance) => ({ rows: 1, columns: 3, values: Float64Array.of(distance, 0, Infinity) }));
+  assertAllClose(KernelBlock.whole({ parts, order, squared }).costs(1).costs.values, [cost, 0, Infinity]);
 });

@@ -3,7 +3,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { compare, fit, predict } from '../../src/index.ts';
+import { compare, fit, modelFromJson, modelToJson, predict } from '../../src/index.ts';
 import { readItems } from '../../src/node.ts';
 import { assertClose } from '../support/numbers.ts';
 import { circles, quiet } from './support.ts';
@@ -95,6 +95,34 @@ describe('fit and predict', () => {
     expect(run('predict classes.json.gz ring.xyz').stdout).toContain(`ring-${sizes.indexOf('=large')},'=large,true,0,`);
   });
 
+  test('read new files as the training files were read', () => {
+    // As bars, these longitudes and latitudes would be valid too.
+    const files = clouds
+      .map((cloud, i) => {
+        writeFileSync(path(`ring-${i}.csv`), cloud.map(([x, y]) => `${x - 100},${y + 40}\n`).join(''));
+        return `ring-${i}.csv`;
+      })
+      .join(' ');
+    json(`fit ${files} --input points --targets t.csv --target size --folds 3 -o read.json`);
+    const { predictions } = json(`predict read.json ${files}`);
+    expect(predictions.map(({ nearest, nearestDistance }) => [nearest, nearestDistance])).toEqual(
+      clouds.map((_, i) => [`ring-${i}`, 0]),
+    );
+    run(`diagrams ${files} --dimension 0,1 -o computed.csv`);
+    expect(json('predict read.json computed.csv').predictions).toEqual(predictions);
+    const unknowing = { ...modelFromJson(readFileSync(path('read.json'), 'utf8')), reading: undefined };
+    writeFileSync(path('unknowing.json'), modelToJson(unknowing));
+    expect(run('predict unknowing.json ring-0.csv').stderr).toContain('could be points or a diagram');
+  });
+
+  test("take a kernel's own flags", () => {
+    json(`fit ${TABLE} radius --folds 3 --kernel image --resolution 4 --smoothing 0.3 -o image.json`);
+    expect(JSON.parse(readFileSync(path('image.json'), 'utf8')).model.kernel).toMatchObject({
+      resolution: 4,
+      smoothing: 0.3,
+    });
+  });
+
   test("read the new items' groups for Robinson's estimator", () => {
     const summary = json(`fit ${TABLE} energy --group batch --model robinson -o robinson.json`);
     expect(summary.groupsLeftOut.cvRss).toBeGreaterThan(summary.cvRss);
@@ -110,6 +138,8 @@ test.each([
   ['compare ring.xyz new.xyz --targets t.csv --target radius', 'new-0'],
   [`fit ${TABLE} radius --kernel gausian`, 'kernel must be one of'],
   [`compare ${TABLE} radius --dimension 2`, 'every diagram is empty in homology dimension 2'],
+  ['predict model.json new.xyz --targets new.csv', '--targets does not apply'],
+  ['predict classes.json.gz new.xyz --coverage 0.5', '--coverage does not apply'],
   ['predict t.csv new.xyz', 't.csv is not a model'],
   ['predict absent.json new.xyz', 'absent.json'],
 ])('%s fails with one line', (line, message) => {

@@ -22,6 +22,28 @@ test.each(Object.entries(released.predictions))(
   },
 );
 
+// Likewise, each with one prediction by the code that wrote it.
+const molecule = (symbol) => ({
+  kind: 'points',
+  name: 'new',
+  dimension: 3,
+  coordinates: Float64Array.of(0, 0, 0, 1.5, 0, 0),
+  elements: ['C', symbol],
+});
+test.each([
+  ['version-1/superlevel', [[6, 2, 5, 1]], 5.997795940196579, true],
+  ['version-2/molecules', [molecule('O')], 1.4999216053949815, true],
+  ['version-2/molecules', [molecule('F')], 1.4999216053949815, false],
+  ['version-2/gram', [[1, 4, 7, 13, 16]], 3.0000023753000398, true],
+])('%s still predicts the same', async (name, inputs, prediction, inDomain) => {
+  const model = modelFromJson(readFileSync(new URL(`fixtures/${name}.json`, import.meta.url), 'utf8'));
+  for (const opened of [model, modelFromJson(modelToJson(model))]) {
+    const [row] = await predict(opened, inputs, quiet);
+    assertClose(row.prediction, prediction);
+    expect(row.inDomain).toBe(inDomain);
+  }
+});
+
 describe('a model file', () => {
   const text = stored('krein-ridge');
   const edited = (change) => {
@@ -48,7 +70,7 @@ describe('a model file', () => {
     ['with one number changed', edited((file) => file.model.estimator.weights[0][3]++), 'does not match its checksum'],
     ['with a diagram lost', edited((file) => file.model.references.pop()), 'does not match its checksum'],
     ['with a part missing', edited((file) => delete file.model.kernel), 'its kernel is missing'],
-    ['from a later release', edited((file) => Object.assign(file, { version: 2, model: [] })), 'update topokernel'],
+    ['from a later release', edited((file) => Object.assign(file, { version: 3, model: [] })), 'update topokernel'],
     ['of other JSON', '[[0, 1]]', 'm.json is not a model'],
     ['of other text', 'name,prediction', 'm.json is not a model'],
     ['that is empty', '', 'm.json is not a model'],

@@ -1,8 +1,25 @@
 // The geodesic kernels of Padellini and Brutti, "Indefinite Topological Kernels". Neither is positive definite.
-import { checkChoice, checkPositive } from '../../core/errors.ts';
+import { checkChoice, checkPositive, InputError } from '../../core/errors.ts';
 import type { Matrix, NamedMatrix } from '../../core/matrix.ts';
+import { checkOptions } from '../../core/options.ts';
+import { distanceSettings } from '../../distance/settings.ts';
 import { decay, LARGEST_EXPONENT } from '../../numeric/exponential.ts';
 import { bandwidthRange } from '../bandwidth.ts';
+import type { DistanceKernelDefinition } from '../definition.ts';
+
+function geodesicKernel<Name extends string>(name: Name, squared: boolean): DistanceKernelDefinition<Name> {
+  return {
+    name,
+    form: 'distance',
+    squared,
+    metricOptions: ['metric', 'order', 'ground', 'tolerance', 'directions'],
+    declines: ({ metric }) => (metric === 'sliced' ? [] : ['directions']),
+    settle: (options) => distanceSettings(options),
+  };
+}
+
+export const gaussian = /* @__PURE__ */ geodesicKernel('gaussian', true);
+export const laplacian = /* @__PURE__ */ geodesicKernel('laplacian', false);
 
 export const GEODESIC_KERNELS = ['gaussian', 'laplacian'] as const;
 export type GeodesicKernel = (typeof GEODESIC_KERNELS)[number];
@@ -13,7 +30,7 @@ export type MatrixLike<Source extends Matrix> = Source extends NamedMatrix ? Nam
 export interface GeodesicOptions {
   /** `gaussian` is exp(-W²/h) and `laplacian` is exp(-W/h). */
   readonly kernel: GeodesicKernel;
-  /** Default: the median cost. For a cross matrix, give the bandwidth that the training matrix had. */
+  /** Default: the median cost. A matrix between two sets needs the bandwidth that the training matrix had. */
   readonly bandwidth?: number;
 }
 
@@ -41,6 +58,11 @@ export function gramFromDistances<Source extends Matrix>(
   distances: Source,
   options: GeodesicOptions,
 ): MatrixLike<Source> {
+  checkOptions('gramFromDistances', options, ['kernel', 'bandwidth']);
+  const { rowNames, columnNames } = distances as Matrix & Partial<NamedMatrix>;
+  if (options.bandwidth === undefined && rowNames?.join('\n') !== columnNames?.join('\n')) {
+    throw new InputError("these distances are between two sets, so give the training matrix's bandwidth");
+  }
   const costs: Matrix = kernelCosts(distances, options.kernel);
   return gramFromCosts(costs, options.bandwidth ?? bandwidthRange(costs).typical) as MatrixLike<Source>;
 }

@@ -1,25 +1,26 @@
-import type { Matrix } from '../../core/matrix.ts';
+import type { EstimatorDefinition } from '../definition.ts';
+
+export interface NearestNeighbours {
+  readonly neighbours: number;
+  readonly outputs: readonly Float64Array[];
+}
+
+export const knn: EstimatorDefinition<'knn', NearestNeighbours> = {
+  name: 'knn',
+  uses: 'ranks',
+  options: { neighbours: { type: 'whole', value: 'count', help: 'for knn' } },
+  stored: { neighbours: 'number', outputs: ['floats'] },
+  settings: ({ neighbours }, references) =>
+    neighbours ? [neighbours] : [32, 20, 12, 8, 5, 3, 2, 1].filter((count) => count <= references),
+  fit(training, _, counts) {
+    const outputs = training.outputs();
+    return counts.map((neighbours) => ({ neighbours, outputs }));
+  },
+  outputs: ({ neighbours, outputs }, cross) => neighbourOutputs(cross.nearest(neighbours), neighbours, outputs),
+};
 
 /** Too small to change a vote, unless it is tied. */
 const NEARER_BONUS = 1e-9;
-
-/** For each row, its `count` columns of least finite cost, nearest first. Ties go to the earlier column. */
-export function nearestColumns({ rows, columns, values }: Matrix, count: number): number[][] {
-  return Array.from({ length: rows }, (_, row) => {
-    const start = row * columns;
-    const nearest: number[] = [];
-    let limit = Infinity;
-    for (let j = 0; j < columns; j++) {
-      const cost = values[start + j];
-      if (cost >= limit) continue;
-      let place = Math.min(nearest.length, count - 1);
-      for (; place > 0 && values[start + nearest[place - 1]] > cost; place--) nearest[place] = nearest[place - 1];
-      nearest[place] = j;
-      if (nearest.length === count) limit = values[start + nearest[count - 1]];
-    }
-    return nearest;
-  });
-}
 
 /** The mean of each output over the first `count` of each row's neighbours. A tied vote goes to the nearer class. */
 export function neighbourOutputs(

@@ -2,11 +2,13 @@
 // That is ordinary ridge regression on the flipped spectrum, with the flip of new rows folded into the coefficients,
 // and the other repairs fold in likewise.
 import type { Matrix } from '../../core/matrix.ts';
-import { crossFactor, type Repair, repairedEigenvalue } from '../../kernel/spectrum.ts';
+import { crossFactor, REPAIRS, type Repair, repairedEigenvalue } from '../../kernel/spectrum.ts';
 import { addScaled, multiplyVector } from '../../numeric/dense.ts';
 import { spectralBasis, symmetricEigen } from '../../numeric/eigen.ts';
 import { mean } from '../../numeric/statistics.ts';
-import { addRowProducts, meanDiagonal, rowOf, rowProducts, transpose } from '../matrices.ts';
+import type { EstimatorDefinition } from '../definition.ts';
+import { addRowProducts, kernelUnit, rowOf, rowProducts, transpose } from '../matrices.ts';
+import type { KernelBlock } from '../view.ts';
 
 /** Output c of an item is `offsets[c]` plus the product of its row of the unmodified kernel with `weights[c]`. */
 export interface Ridge {
@@ -20,6 +22,42 @@ export interface RidgeOptions {
   readonly spectrum: Repair;
 }
 
+/** The options that the SVM has too. */
+export const MACHINE_OPTIONS = {
+  regularisation: { type: 'number', value: 'lambda', help: "for krein-ridge and krein-svm; the SVM's C is 1/lambda" },
+  repair: { type: REPAIRS, help: 'how to treat negative eigenvalues (default: flip)' },
+} as const;
+
+export const kreinRidge: EstimatorDefinition<'krein-ridge', Ridge> = {
+  name: 'krein-ridge',
+  uses: 'machine',
+  options: {
+    regularisation: MACHINE_OPTIONS.regularisation,
+    repair: MACHINE_OPTIONS.repair,
+    landmarks: {
+      type: 'whole',
+      value: 'count',
+      help: 'compare items with only this many (default: 500, beyond 2,000 items)',
+    },
+  },
+  stored: { weights: ['floats'], offsets: ['number'] },
+  settings: ({ regularisation }) =>
+    regularisation ? [regularisation] : Array.from({ length: 14 }, (_, i) => 4 ** (3 - i)),
+  fit(training, bandwidth, regularisations) {
+    const { items, references, data } = training;
+    const options = { regularisations, spectrum: data.spectrum };
+    const gram = references.gram(bandwidth);
+    return gram.rows === items.length
+      ? fitRidge(gram, training.outputs(), options)
+      : fitLandmarkRidge(gram, gramSlices(training.cross(items), bandwidth), training.outputs(), options);
+  },
+  outputs: (ridge, cross, bandwidth) => ridgeOutputs(ridge, cross.gram(bandwidth)),
+};
+
+function* gramSlices(block: KernelBlock, bandwidth: number): Generator<Matrix> {
+  for (const slice of block.slices()) yield slice.gram(bandwidth);
+}
+
 /** Eigenvalues below this part of the largest are rounding noise, whose inverse would swamp the features. */
 const LEAST_LANDMARK_EIGENVALUE = 1e-12;
 /** With more products than this for each row of the matrix, forming its eigenvectors is the quicker way. */
@@ -28,7 +66,7 @@ const EIGENVECTORS_PAY_FROM = 0.6;
 export function fitRidge(gram: Matrix, outputs: readonly Float64Array[], options: RidgeOptions): Ridge[] {
   const { regularisations, spectrum } = options;
   const { offsets, centred } = centre(outputs);
-  const unit = meanDiagonal(gram) || 1;
+  const unit = kernelUnit(gram);
   const filters = regularisations.map(
     (lambda): Filter =>
       (value, least) =>
@@ -61,7 +99,7 @@ export function fitLandmarkRidge(
     }
     done += slice.rows;
   }
-  const unit = meanDiagonal(landmarkGram) || 1;
+  const unit = kernelUnit(landmarkGram);
   const filters = regularisations.map(
     (lambda): Filter =>
       (value) =>

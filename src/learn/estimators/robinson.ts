@@ -5,7 +5,8 @@ import type { Matrix } from '../../core/matrix.ts';
 import { addScaled, dot, multiplyVector } from '../../numeric/dense.ts';
 import { symmetricEigen } from '../../numeric/eigen.ts';
 import { mean } from '../../numeric/statistics.ts';
-import type { Design } from '../observations.ts';
+import type { EstimatorDefinition } from '../definition.ts';
+import { type Design, hasLinearPart, takeDesign } from '../observations.ts';
 import { type Columns, type Smoothed, smooth } from './smooth.ts';
 
 /** One coefficient of the linear part. */
@@ -27,6 +28,30 @@ export interface PartiallyLinear {
   /** The intercept of each training item. */
   readonly ownIntercepts: Float64Array;
 }
+
+const STORED_EFFECTS = [{ name: 'string', value: 'number', determined: 'boolean' }] as const;
+
+export const robinson: EstimatorDefinition<'robinson', PartiallyLinear> = {
+  name: 'robinson',
+  uses: 'smoother',
+  takesCovariates: true,
+  stored: { intercepts: STORED_EFFECTS, slopes: STORED_EFFECTS, partialTargets: 'floats', ownIntercepts: 'floats' },
+  check({ classes, design }) {
+    if (classes) throw new InputError('robinson, the one model that takes covariates, needs a numeric target');
+    if (!hasLinearPart(design)) throw new InputError('robinson needs groups or covariates');
+    checkLinearTerms(design);
+  },
+  triedUnasked: ({ design }) => design.covariates.length > 0,
+  fit(training, bandwidth) {
+    const { costs, scale } = training.references.costs(bandwidth);
+    const solver = new Robinson(training.outputs()[0], takeDesign(training.data.design, training.items));
+    return [solver.solve(smooth(costs, solver.columns, { bandwidth: scale, leaveOut: true })[0]).model];
+  },
+  outputs(model, cross, bandwidth, design) {
+    const { costs, scale } = cross.costs(bandwidth);
+    return [predictPartiallyLinear(model, costs, scale, takeDesign(design, cross.rows))];
+  },
+};
 
 const TRIMMED_SHARE = 0.05;
 /** Absolute: below it, a coefficient's standard error is over ten times the noise. */
@@ -74,7 +99,7 @@ export class Robinson {
     const looFitted = this.#targets.map((_, i) => means.values[i * means.columns]);
     const contrasts = this.#contrasts(means);
     const residuals = this.#targets.map((target, i) => target - looFitted[i]);
-    const trimmed = this.#terms > 0 ? trimmedRows(smoothed.logDensity) : new Int32Array(0);
+    const trimmed = this.#terms > 0 ? trimmedRows(contrasts, smoothed.logDensity) : new Int32Array(0);
     const { coefficients, determined } = leastSquares(contrasts, residuals, trimmed);
     for (const [k, value] of coefficients.entries()) addScaled(looFitted, value, contrasts.values, k * means.rows);
     return { model: this.#model(coefficients, determined), looFitted };
@@ -115,11 +140,38 @@ export class Robinson {
   }
 }
 
-/** The rows of lowest density, whose smoothed values are the least reliable, and any that have none. */
-function trimmedRows(logDensity: Float64Array): Int32Array {
+/**
+ * The rows of lowest density, whose smoothed values are the least reliable, and any that have none. A small group can
+ * lie wholly among them, and its intercept would then be guessed from the other groups' rows. So a row stays in if the
+ * rest would predict its linear part with more variance than the noise: if its leverage is above 1.
+ */
+function trimmedRows(terms: Matrix, logDensity: Float64Array): Int32Array {
   const order = Int32Array.from(logDensity.keys()).sort((a, b) => logDensity[a] - logDensity[b] || a - b);
   const count = Math.floor(TRIMMED_SHARE * order.length);
-  return order.filter((row, rank) => rank < count || logDensity[row] === -Infinity);
+  const sparse = order.filter((row, rank) => rank < count || logDensity[row] === -Infinity);
+  if (sparse.length === 0) return sparse;
+  const { values, vectors } = normalEigen(withoutRows(terms, sparse));
+  const leverage = (row: number): number =>
+    multiplyVector(
+      vectors,
+      values.map((_, k) => terms.values[k * terms.columns + row]),
+    ).reduce((sum, part, k) => sum + part ** 2 / Math.max(values[k], LEAST_SINGULAR_VALUE ** 2), 0);
+  return sparse.filter((row) => logDensity[row] === -Infinity || leverage(row) <= 1);
+}
+
+/** A copy of the terms, with zeros at the given items. */
+function withoutRows(terms: Matrix, items: Int32Array): Matrix {
+  const values = terms.values.slice();
+  for (const item of items) for (let k = 0; k < terms.rows; k++) values[k * terms.columns + item] = 0;
+  return { ...terms, values };
+}
+
+function normalEigen({ rows: count, columns: size, values }: Matrix): ReturnType<typeof symmetricEigen> {
+  const normal = new Float64Array(count * count);
+  for (let k = 0; k < count; k++) {
+    for (let l = 0; l <= k; l++) normal[k * count + l] = dot(values, k * size, values, l * size, size);
+  }
+  return symmetricEigen({ rows: count, columns: count, values: normal });
 }
 
 /**
@@ -131,19 +183,11 @@ function leastSquares(
   response: Float64Array,
   trimmed: Int32Array,
 ): { coefficients: Float64Array; determined: boolean[] } {
-  const { rows: count, columns: size } = terms;
-  const kept = terms.values.slice();
-  const keptResponse = response.slice();
-  for (const row of trimmed) {
-    keptResponse[row] = 0;
-    for (let k = 0; k < count; k++) kept[k * size + row] = 0;
-  }
-  const normal = new Float64Array(count * count);
-  for (let k = 0; k < count; k++) {
-    for (let l = 0; l <= k; l++) normal[k * count + l] = dot(kept, k * size, kept, l * size, size);
-  }
-  const { values, vectors } = symmetricEigen({ rows: count, columns: count, values: normal });
-  const projected = multiplyVector(vectors, multiplyVector({ ...terms, values: kept }, keptResponse));
+  const count = terms.rows;
+  const kept = withoutRows(terms, trimmed);
+  const keptResponse = withoutRows({ rows: 1, columns: response.length, values: response }, trimmed).values;
+  const { values, vectors } = normalEigen(kept);
+  const projected = multiplyVector(vectors, multiplyVector(kept, keptResponse));
   const coefficients = new Float64Array(count);
   const doubt = new Float64Array(count);
   for (let k = 0; k < count; k++) {

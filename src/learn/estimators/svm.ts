@@ -1,10 +1,13 @@
 // The support vector machine in a Krein space (Loosli, Canu and Ong, 2016): solve the dual on the flipped spectrum,
 // then flip the coefficients back, so that new items are classified with the unmodified kernel. Each pair of classes
 // has a machine, and they vote.
+import { InputError } from '../../core/errors.ts';
 import type { Matrix } from '../../core/matrix.ts';
 import { repairSpectrum } from '../../kernel/spectrum.ts';
-import { meanDiagonal, rowOf, submatrix } from '../matrices.ts';
-import type { RidgeOptions } from './ridge.ts';
+import type { EstimatorDefinition } from '../definition.ts';
+import { kernelUnit, rowOf, submatrix } from '../matrices.ts';
+import type { Labels } from '../observations.ts';
+import { MACHINE_OPTIONS, type RidgeOptions } from './ridge.ts';
 import { DualSolver } from './smo.ts';
 
 export interface Svm {
@@ -16,10 +19,43 @@ export interface Svm {
   readonly offsets: readonly Float64Array[];
 }
 
+/** Items in the two largest classes, which share a machine: when the SVM is one of the choices, and when asked for. */
+const MOST_ITEMS_UNASKED = 600;
+const MOST_ITEMS = 3000;
+
+export const kreinSvm: EstimatorDefinition<'krein-svm', Svm> = {
+  name: 'krein-svm',
+  uses: 'machine',
+  options: MACHINE_OPTIONS,
+  stored: { codes: 'integers', weights: ['floats'], offsets: ['floats'] },
+  check({ classes }) {
+    if (!classes) throw new InputError('krein-svm classifies, but the target is numeric');
+    const items = largestPair(classes);
+    if (items <= MOST_ITEMS) return;
+    throw new InputError(`krein-svm takes at most ${MOST_ITEMS} items in two classes, not ${items}; use krein-ridge`);
+  },
+  triedUnasked: ({ classes }) => classes !== undefined && largestPair(classes) <= MOST_ITEMS_UNASKED,
+  settings: ({ regularisation }) => (regularisation ? [regularisation] : [10, 1, 0.1, 0.01, 1e-3, 1e-4]),
+  warmStarts: true,
+  fit({ items, references, data }, bandwidth, regularisations) {
+    const { codes, levels } = data.classes as Labels;
+    const own = items.map((item) => codes[item]);
+    return fitSvm(references.gram(bandwidth), own, levels.length, { regularisations, spectrum: data.spectrum });
+  },
+  outputs: (svm, cross, bandwidth) => svmOutputs(svm, cross.gram(bandwidth)),
+};
+
+function largestPair({ levels, codes }: Labels): number {
+  const sizes = new Int32Array(levels.length);
+  for (const code of codes) sizes[code]++;
+  const [first, second] = sizes.sort().reverse();
+  return first + second;
+}
+
 /** One model for each λ, whose penalty C is 1/λ. The values of λ must fall, as each solution starts the next. */
 export function fitSvm(gram: Matrix, codes: Int32Array, classCount: number, options: RidgeOptions): Svm[] {
   const { regularisations, spectrum } = options;
-  const unit = meanDiagonal(gram) || 1;
+  const unit = kernelUnit(gram);
   const members = Array.from({ length: classCount }, (): number[] => []);
   for (const [item, code] of codes.entries()) members[code].push(item);
   const models = regularisations.map(() => ({

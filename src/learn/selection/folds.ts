@@ -1,4 +1,4 @@
-import type { Labels } from '../observations.ts';
+import { membersOf, type Units } from './units.ts';
 
 export const SCHEMES = ['plain', 'stratified', 'group'] as const;
 /** `stratified` spreads each stratum evenly over the folds, and `group` keeps each group within one. */
@@ -11,10 +11,13 @@ export interface Split {
 }
 
 export interface Folding {
-  readonly scheme: Scheme;
-  /** For `stratified`: a number for each item, such as its class or its target. Near values are spread apart. */
-  readonly strata: ArrayLike<number>;
-  readonly groups?: Labels;
+  /**
+   * The items that stay together, coarsest first. The first that leaves two units is used: with one of two groups
+   * held out, settings can be chosen only within the other.
+   */
+  readonly units: readonly Units[];
+  /** To stratify: a number for each item, such as its class or its target. Near values are spread apart. */
+  readonly strata?: ArrayLike<number>;
 }
 
 /** A shuffled copy, by the Fisher-Yates method. */
@@ -45,15 +48,9 @@ export function splitItems(items: Int32Array, count: number, folding: Folding, r
 }
 
 /** The sets of items that stay together, in the order that they are dealt to the smallest fold. */
-function unitsOf(order: Int32Array, { scheme, strata, groups }: Folding): number[][] {
-  if (scheme === 'group' && groups) {
-    const members = new Map<number, number[]>();
-    for (const item of order) {
-      if (!members.get(groups.codes[item])?.push(item)) members.set(groups.codes[item], [item]);
-    }
-    // With one of two groups held out, the settings can be chosen only within the other.
-    if (members.size > 1) return [...members.values()].sort((a, b) => b.length - a.length);
-  }
-  const singles = Array.from(order, (item) => [item]);
-  return scheme === 'stratified' ? singles.sort(([a], [b]) => strata[a] - strata[b]) : singles;
+function unitsOf(order: Int32Array, { units, strata }: Folding): number[][] {
+  const sets = units.map((unitOf) => membersOf(unitOf, order)).find(({ length }) => length > 1);
+  return (sets ?? Array.from(order, (item) => [item])).sort(
+    (a, b) => (strata ? strata[a[0]] - strata[b[0]] : 0) || b.length - a.length,
+  );
 }

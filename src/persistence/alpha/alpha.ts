@@ -6,6 +6,7 @@ import { magnitudeOf, type Points, shuffle, sortSpatially } from '../spatial-ord
 import { BYTES_PER_CELL, planeComplex, spaceComplex } from './complex.ts';
 import { Delaunay } from './delaunay.ts';
 import { areCollinear, orientation3 } from './predicates.ts';
+import { splitByScale } from './scales.ts';
 
 /** Above every squared radius of points scaled to within 2 of the origin. */
 const AFTER_EVERYTHING = 64;
@@ -35,6 +36,11 @@ class RadiusSink implements BarSink {
 
 /** Alpha persistence of at least one point, in at most three dimensions. */
 export function alphaPersistence(points: Points, barcode: Barcode, workspace: Workspace): void {
+  for (const part of splitByScale(points)) addFiniteBars(part, barcode, workspace);
+  barcode.get(0)?.addEssential(0);
+}
+
+function addFiniteBars(points: Points, barcode: Barcode, workspace: Workspace): void {
   const count = points.coordinates.length / points.dimension;
   const space = Math.max(points.dimension, 2);
   const scale = magnitudeOf(points.coordinates);
@@ -57,7 +63,6 @@ export function alphaPersistence(points: Points, barcode: Barcode, workspace: Wo
   const sinks: (BarSink | undefined)[] = [undefined, undefined, undefined];
   for (const [dimension, bars] of barcode) if (dimension < space) sinks[dimension] = new RadiusSink(bars, scale);
   reduceComplex(complex, sinks, workspace);
-  barcode.get(0)?.addEssential(0);
 }
 
 // Random rounds of growing size, each sorted in space: Amenta, Choi and Rote's biased randomized insertion order.

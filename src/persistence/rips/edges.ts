@@ -1,7 +1,7 @@
 // The edges of a Rips filtration, from each kind of input.
 
 import type { Workspace } from '../../core/workspace.ts';
-import { type CloudMetric, type Metric, pairCount } from '../metric.ts';
+import { type CloudMetric, type PointSpace, pairCount } from '../metric.ts';
 import type { EdgeList } from '../sample.ts';
 
 export type Edges = Pick<EdgeList, 'size' | 'ends' | 'lengths'>;
@@ -91,7 +91,7 @@ export function edgesOfList({ size, ends, lengths }: Edges, threshold: number, w
 }
 
 /** A minimum spanning forest by Prim's method. It has all the bars of dimension 0, and needs no matrix. */
-export function spanningEdges(metric: Metric, threshold: number, workspace: Workspace): Edges {
+export function spanningEdges(metric: PointSpace, threshold: number, workspace: Workspace): Edges {
   const { size } = metric;
   // Entry k starts as point k + 1. Entries move to the end as they join the tree, where they form its edges.
   const tree = { size, ends: workspace.ints(2 * (size - 1)), lengths: workspace.floats(size - 1).fill(Infinity) };
@@ -112,7 +112,7 @@ export function spanningEdges(metric: Metric, threshold: number, workspace: Work
 }
 
 // Offers the newest point of the tree to each entry outside it, and returns the entry nearest to the tree.
-function approach(metric: Metric, newest: number, { ends, lengths }: Edges, last: number): number {
+function approach(metric: PointSpace, newest: number, { ends, lengths }: Edges, last: number): number {
   let nearest = 0;
   for (let k = 0; k <= last; k++) {
     const length = metric.between(newest, ends[2 * k]);

@@ -3,7 +3,7 @@
 import type { Workspace } from '../../core/workspace.ts';
 import type { Edges } from './edges.ts';
 import type { Links } from './links.ts';
-import { Matching } from './matching.ts';
+import { LinkMatching } from './matching.ts';
 
 const PROBES = 48;
 /** With fewer edges, the sweep finds out as soon. */
@@ -20,7 +20,7 @@ export function forecastMemory(
   top: number,
   workspace: Workspace,
 ): void {
-  const matching = new Matching(links, top, workspace);
+  const matching = new LinkMatching(links, top, workspace);
   const interval = Math.floor(order.length / PROBES);
   let bytes = 0;
   for (let start = 0; start + interval < order.length; start += interval) {

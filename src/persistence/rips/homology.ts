@@ -6,13 +6,13 @@ import type { Workspace } from '../../core/workspace.ts';
 import type { BarList } from '../barcode.ts';
 import { Classes, ZERO } from '../reduction/classes.ts';
 import { MISSING, TupleTable } from '../reduction/tuple-table.ts';
-import { END, type Matching, NODE_FIELDS, PIVOT, VERTEX } from './matching.ts';
+import { END, type LinkMatching, NODE_FIELDS, PIVOT, VERTEX } from './matching.ts';
 import type { Ranks } from './ranks.ts';
 
 /** What the sweep has recorded about earlier edges. */
 export interface History {
   readonly ranks: Ranks;
-  readonly matching: Matching;
+  readonly matching: LinkMatching;
   /** The root of each edge's tree, by rank. */
   readonly roots: Int32Array;
 }

@@ -16,7 +16,7 @@ export const NODE_FIELDS = 3;
 const NONE = -1;
 
 /** The matching trees of successive edges, and the critical simplices of the latest. */
-export class Matching {
+export class LinkMatching {
   tree: Int32Array;
   length = 0;
   /** Records of `recordSize` entries: the number of vertices, the node (if below the top), and the vertices. */

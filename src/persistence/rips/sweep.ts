@@ -9,7 +9,7 @@ import type { Edges } from './edges.ts';
 import { forecastMemory, LEAST_EDGES_TO_FORECAST } from './forecast.ts';
 import { type History, Homology } from './homology.ts';
 import { DenseLinks, type Links, SparseLinks } from './links.ts';
-import { Matching, PIVOT } from './matching.ts';
+import { LinkMatching, PIVOT } from './matching.ts';
 import { RankLists, RankMatrix, type Ranks } from './ranks.ts';
 
 export function sweepEdges(edges: Edges, barcode: Barcode, workspace: Workspace): void {
@@ -52,7 +52,7 @@ function addWhileTriangles(links: Links, ends: Int32Array, start: number, end: n
 
 class Sweep implements History {
   readonly ranks: Ranks;
-  readonly matching: Matching;
+  readonly matching: LinkMatching;
   readonly roots: Int32Array;
   readonly #edges: Edges;
   readonly #order: Int32Array;
@@ -81,7 +81,7 @@ class Sweep implements History {
     }
     this.#links = newLinks();
     this.ranks = ranks;
-    this.matching = new Matching(this.#links, this.#top, workspace);
+    this.matching = new LinkMatching(this.#links, this.#top, workspace);
     this.roots = workspace.scratch(this.#order.length)[0];
     this.#parents = workspace.indices(edges.size);
     this.#components = edges.size;

@@ -1,0 +1,33 @@
+// Flags that follow from the definitions of filtrations, kernels and estimators.
+import { type Command, Option } from 'commander';
+import type { OptionDefinition, OptionDefinitions } from '../core/options.ts';
+import { KERNEL_DEFINITIONS } from '../kernel/settings.ts';
+import { listValue, numberValue, wholeValue } from './flags.ts';
+
+export function flagOf(option: string): string {
+  return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+/** Adds a flag for each option that can have one. */
+export function addDefinedFlags(command: Command, options: OptionDefinitions): Command {
+  for (const [name, { type, value = 'name', help }] of Object.entries(options)) {
+    if (type === 'rows') continue;
+    const flag = new Option(type === 'boolean' ? flagOf(name) : `${flagOf(name)} <${value}>`, help);
+    if (typeof type !== 'string') flag.choices(type);
+    else if (type === 'words') flag.argParser(listValue);
+    else if (type !== 'boolean') flag.argParser(type === 'whole' ? wholeValue : numberValue);
+    command.addOption(flag);
+  }
+  return command;
+}
+
+/** Adds every kernel's own options. Kernels that share a name share its flag. */
+export function addKernelFlags(command: Command): Command {
+  const merged: Record<string, OptionDefinition> = {};
+  for (const { name: kernel, options = {} } of KERNEL_DEFINITIONS) {
+    for (const [name, option] of Object.entries<OptionDefinition>(options)) {
+      merged[name] = { ...option, help: [merged[name]?.help ?? [], `for ${kernel}, ${option.help}`].flat().join('; ') };
+    }
+  }
+  return addDefinedFlags(command, merged);
+}

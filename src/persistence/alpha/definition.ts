@@ -1,0 +1,36 @@
+import { InputError } from '../../core/errors.ts';
+import type { FiltrationDefinition } from '../definition.ts';
+import { NANOSECOND, planSubsampled, pointCount, type SamplePlan } from '../plan.ts';
+import { preparePoints } from '../prepare.ts';
+import type { PointCloud } from '../sample.ts';
+import { subsample } from '../subsample.ts';
+import { alphaPersistence } from './alpha.ts';
+import { BYTES_PER_CELL } from './complex.ts';
+
+export const alpha: FiltrationDefinition<PointCloud> = {
+  settings: ['window', 'delay', 'stride', 'subsample', 'elements'],
+  leastThreshold: 0,
+  defaultDimension: 1,
+  prepare(sample, settings, memoryLimit) {
+    const cloud = preparePoints(sample, 'alpha', settings, memoryLimit);
+    if (cloud.dimension <= 3) return cloud;
+    throw new InputError(
+      `${cloud.name} has points in ${cloud.dimension} dimensions, and alpha takes at most 3; use rips`,
+    );
+  },
+  usefulDimension: ({ dimension }) => dimension - 1,
+  plan: (cloud, filtration) => planSubsampled(cloud, filtration, (size) => planAlpha(size, cloud.dimension)),
+  compute({ sample: whole, filtration }, barcode, workspace) {
+    const { sample, subsampleError } = subsample(whole, filtration, (radius) => radius, workspace);
+    if (pointCount(sample) > 0) alphaPersistence(sample as PointCloud, barcode, workspace);
+    return { subsampleError };
+  },
+};
+
+function planAlpha(size: number, dimension: number): SamplePlan {
+  const inSpace = dimension === 3;
+  const reserved = size * (inSpace ? 300 : 120);
+  const bytes = reserved + size * (inSpace ? 6.8 * BYTES_PER_CELL[1] : 2 * BYTES_PER_CELL[0]);
+  const seconds = size * (inSpace ? (size > 200 ? 12_000 : 4000) : 2000) * NANOSECOND;
+  return { seconds, bytes, reserved, remedy: 'subsample the points', search: false };
+}

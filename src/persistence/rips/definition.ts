@@ -1,0 +1,53 @@
+import { InputError } from '../../core/errors.ts';
+import type { FiltrationDefinition } from '../definition.ts';
+import { planSubsampled, pointCount } from '../plan.ts';
+import { FORM_NAMES, preparePoints } from '../prepare.ts';
+import type { Grid, PointCloud, Sample } from '../sample.ts';
+import { subsample } from '../subsample.ts';
+import { planRips } from './plan.ts';
+import { ripsPersistence } from './rips.ts';
+
+/** H2 takes time in the fourth power of the points, and beyond this it would outweigh the rest of a fit. */
+const MOST_POINTS_FOR_H2 = 100;
+
+export const rips: FiltrationDefinition<Exclude<Sample, Grid>> = {
+  settings: ['pointMetric', 'window', 'delay', 'stride', 'subsample', 'elements'],
+  leastThreshold: 0,
+  defaultDimension: 1,
+  prepare(sample, settings, memoryLimit) {
+    if (sample.kind === 'points' || sample.kind === 'grid') {
+      const cloud = preparePoints(sample, 'rips', settings, memoryLimit);
+      if (settings.pointMetric === 'cosine') checkDirections(cloud);
+      return cloud;
+    }
+    const refused = ['pointMetric', 'window', 'elements', ...(sample.kind === 'edges' ? ['subsample'] : [])];
+    const setting = refused.find((key) => key in settings);
+    if (setting)
+      throw new InputError(`${sample.name} is ${FORM_NAMES[sample.kind]}, to which ${setting} does not apply`);
+    return sample;
+  },
+  usefulDimension: (sample, { subsample = Infinity }) =>
+    Math.min(pointCount(sample), subsample) > MOST_POINTS_FOR_H2 ? 1 : 2,
+  plan: (sample, filtration, top) =>
+    planSubsampled(sample, filtration, (size) => planRips(sample, size, filtration, top)),
+  compute({ sample: whole, filtration, plan, estimates }, barcode, workspace) {
+    // Cosine distance is half the square of a chord, which is a metric and is at most 2.
+    const bound = (radius: number): number =>
+      filtration.pointMetric === 'cosine' ? 4 * Math.sqrt(2 * radius) : 2 * radius;
+    const { sample, subsampleError } =
+      whole.kind === 'edges'
+        ? { sample: whole, subsampleError: undefined }
+        : subsample(whole, filtration, bound, workspace);
+    const input = { sample, filtration, search: plan.search, estimates };
+    const screened = pointCount(sample) > 0 && ripsPersistence(input, barcode, workspace);
+    return { subsampleError, rejected: estimates !== undefined && !screened };
+  },
+};
+
+function checkDirections({ name, dimension, coordinates }: PointCloud): void {
+  for (let start = 0; start < coordinates.length; start += dimension) {
+    if (coordinates.subarray(start, start + dimension).every((value) => value === 0)) {
+      throw new InputError(`${name}: point ${start / dimension + 1} is the origin, which has no cosine distance`);
+    }
+  }
+}

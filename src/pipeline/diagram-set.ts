@@ -1,0 +1,166 @@
+// Diagrams as the items of `compare` and `fit`: the kernels and homology dimensions to try, with their matrices.
+import type { Context } from '../compute/context.ts';
+import type { Matrix } from '../core/matrix.ts';
+import { pick } from '../core/options.ts';
+import type { Diagram } from '../diagram/diagram.ts';
+import { equalDiagrams } from '../diagram/equal.ts';
+import { commonFiltration, selectBars } from '../diagram/select.ts';
+import { type DistanceMatrix, type DistanceOptions, distanceMatrix } from '../distance/index.ts';
+import { combiningOrder, type DistanceSettings, distanceSettings } from '../distance/settings.ts';
+import { type KernelFamily, prepareKernel } from '../kernel/gram.ts';
+import { isDistanceKernel, KERNEL_OWN_OPTIONS, type KernelParameters, kernelDefinition } from '../kernel/settings.ts';
+import { submatrix } from '../learn/matrices.ts';
+import type { GramMaker } from '../learn/selection/candidate.ts';
+import type { Units } from '../learn/selection/units.ts';
+import { type CostSource, indices } from '../learn/view.ts';
+import { elementShares } from './domain.ts';
+import type { CandidateSettings, ItemRecord, ItemSet, KernelCandidate } from './item-set.ts';
+
+/** Homology dimensions that are taken or left together. Undefined for diagrams that do not label theirs. */
+type Part = readonly number[] | undefined;
+
+export interface DiagramSetOptions extends Pick<DistanceOptions, 'onBlock'> {
+  readonly kernels: readonly KernelParameters[];
+  /** Matrices that the caller computed. Each is then a part. */
+  readonly known: readonly DistanceMatrix[];
+  /** Whether each homology dimension is a part of its own. */
+  readonly chooseDimensions: boolean;
+  readonly landmarks?: Int32Array;
+}
+
+const ROUGH_DIRECTIONS = 8;
+
+/** The distance by which a model with this kernel tells what is near its training items. */
+export function domainSettings(settings: KernelParameters): DistanceSettings {
+  const { kernel, dimensions, essential } = settings;
+  return distanceSettings(
+    isDistanceKernel(kernel) ? pick(settings, KERNEL_OWN_OPTIONS) : { metric: 'sliced', dimensions, essential },
+  );
+}
+
+export class DiagramSet implements ItemSet {
+  readonly names: readonly string[];
+  readonly #context: Context;
+  readonly #diagrams: readonly Diagram[];
+  readonly #options: DiagramSetOptions;
+  readonly #against: readonly Diagram[] | undefined;
+  readonly #parts: readonly Part[];
+  readonly #distances = new Map<string, Matrix>();
+
+  /** The diagrams' bars are already selected. */
+  constructor(context: Context, diagrams: readonly Diagram[], options: DiagramSetOptions) {
+    const { known, landmarks, chooseDimensions } = options;
+    this.names = diagrams.map(({ name }) => name);
+    this.#context = context;
+    this.#diagrams = diagrams;
+    this.#options = options;
+    this.#against = landmarks && this.#take(landmarks);
+    const knownParts = known.map(({ settings }) => settings.dimensions ?? dimensionsOf(diagrams));
+    this.#parts = known.length > 0 ? knownParts : partsOf(diagrams, chooseDimensions);
+    for (const [k, matrix] of known.entries()) {
+      const part = landmarks ? submatrix(matrix, indices(matrix.rows), landmarks) : matrix;
+      this.#distances.set(partKey(matrix.settings, knownParts[k]), part);
+    }
+  }
+
+  twins(): Units {
+    return equalDiagrams(this.#diagrams);
+  }
+
+  /** Its atoms, those other than hydrogen, and its bars in dimension 0, of which a cloud has one for each point. */
+  sizesOf(item: number): number[] {
+    const { composition = {}, bars } = this.#diagrams[item];
+    const atoms = Object.values(composition).reduce((sum, count) => sum + count, 0);
+    const components = bars[0].dimension === 0 ? bars[0].points.length / 2 : 0;
+    return [atoms, atoms - (composition.H ?? 0), components].filter((size) => size > 0);
+  }
+
+  roughDistances(items: Int32Array): Promise<Matrix> {
+    const quietly = { ...this.#context, backend: 'cpu', onProgress: () => {} } as const;
+    return distanceMatrix(this.#take(items), { ...quietly, metric: 'sliced', directions: ROUGH_DIRECTIONS });
+  }
+
+  /** Fewer dimensions come first, and so win a tie. */
+  async candidates(): Promise<KernelCandidate[]> {
+    const candidates: KernelCandidate[] = [];
+    for (const asked of this.#options.kernels) {
+      // A distance over several dimensions comes free from those over each; other kernels are computed again.
+      for (const parts of combinations(this.#parts, isDistanceKernel(asked.kernel))) {
+        const dimensions = parts[0] && (parts.flat() as number[]).sort((a, b) => a - b);
+        candidates.push(await this.#candidate({ ...asked, dimensions }));
+      }
+    }
+    return candidates;
+  }
+
+  domainDistances(settings: CandidateSettings): Promise<CostSource> {
+    return this.#distanceSource(domainSettings(settings as KernelParameters));
+  }
+
+  record(settings: CandidateSettings, references: Int32Array): ItemRecord {
+    return {
+      references: selectBars(this.#take(references), settings).map(({ name, bars }) => ({ name, bars })),
+      filtration: commonFiltration(this.#diagrams),
+      elements: elementShares(this.#diagrams),
+    };
+  }
+
+  #take(items: Int32Array): Diagram[] {
+    return Array.from(items, (item) => this.#diagrams[item]);
+  }
+
+  async #distanceSource(settings: DistanceSettings): Promise<CostSource> {
+    const parts: Matrix[] = [];
+    for (const dimensions of this.#parts.filter((part) => !part || settings.dimensions?.includes(part[0]))) {
+      const key = partKey(settings, dimensions);
+      // Only one matrix can be shown as it fills.
+      const onBlock = this.#distances.size === 0 ? this.#options.onBlock : undefined;
+      const options = { ...settings, ...this.#context, dimensions, against: this.#against, onBlock };
+      if (!this.#distances.has(key)) this.#distances.set(key, await distanceMatrix(this.#diagrams, options));
+      parts.push(this.#distances.get(key) as Matrix);
+    }
+    return { parts, order: combiningOrder(settings), squared: false };
+  }
+
+  async #candidate(asked: KernelParameters): Promise<KernelCandidate> {
+    const { kernel, ...options } = asked;
+    const definition = kernelDefinition(kernel);
+    if (definition.form === 'distance') {
+      const metric = distanceSettings(definition.settle(options, []));
+      const source = { ...(await this.#distanceSource(metric)), squared: definition.squared };
+      return { kernel, source, settings: { kernel, ...metric } };
+    }
+    const family = await prepareKernel(this.#diagrams, { ...asked, ...this.#context, against: this.#against });
+    const source = family.costs ? { parts: [family.costs], order: 1, squared: false } : this.#gramMaker(family);
+    return { kernel, source, settings: family.settings };
+  }
+
+  #gramMaker({ settings, range, gram }: KernelFamily): GramMaker {
+    const among = async (items: Int32Array): Promise<GramMaker> =>
+      this.#gramMaker(await prepareKernel(this.#take(items), { ...settings, ...this.#context }));
+    return { range, gram, among };
+  }
+}
+
+function partKey({ metric, directions }: DistanceSettings, part: Part): string {
+  return `${metric} ${directions} ${part}`;
+}
+
+/** Undefined if the diagrams do not label theirs. */
+function dimensionsOf([{ bars }]: readonly Diagram[]): number[] | undefined {
+  return bars[0].dimension === null ? undefined : bars.map(({ dimension }) => dimension as number);
+}
+
+/** To be chosen among, each dimension that has any bars is a part. Otherwise they stay together. */
+function partsOf(diagrams: readonly Diagram[], choose: boolean): Part[] {
+  const all = dimensionsOf(diagrams);
+  const used = all?.filter((_, k) => diagrams.some(({ bars }) => bars[k].points.length > 0)) ?? [];
+  return choose && used.length > 0 ? used.map((dimension) => [dimension]) : [all];
+}
+
+/** Each part alone, then pairs if asked and there are three, then all. */
+function combinations(parts: readonly Part[], withPairs: boolean): (readonly Part[])[] {
+  const singles = parts.map((part) => [part]);
+  const pairs = withPairs && parts.length === 3 ? [2, 1, 0].map((k) => parts.toSpliced(k, 1)) : [];
+  return parts.length === 1 ? singles : [...singles, ...pairs, parts];
+}

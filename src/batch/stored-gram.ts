@@ -2,12 +2,21 @@
 import { withContext } from '../compute/context.ts';
 import { checkPositive, InputError } from '../core/errors.ts';
 import type { Matrix, NamedMatrix } from '../core/matrix.ts';
+import { givenNames, pick } from '../core/options.ts';
 import { readMatrix } from '../io/node/read.ts';
 import { bandwidthRange, SAMPLED_ITEMS, spreadIndices } from '../kernel/bandwidth.ts';
 import { distanceCosts } from '../kernel/gram.ts';
 import { gramFromCosts } from '../kernel/kernels/geodesic.ts';
-import { conflictBetween, isDistanceKernel, type KernelSettings, kernelParameters } from '../kernel/settings.ts';
+import {
+  conflictBetween,
+  isDistanceKernel,
+  KERNEL_OWN_OPTIONS,
+  type KernelSettings,
+  kernelParameters,
+} from '../kernel/settings.ts';
 import { checkRepair, repairSpectrum } from '../kernel/spectrum.ts';
+import { checkBatchOptions, STORED_GRAM_OPTIONS } from './options.ts';
+import type { QueueOptions } from './queue/options.ts';
 import { gather, readWhole, type Stored, storedDistanceSettings, withStored } from './read.ts';
 import { copyingSource } from './source.ts';
 import { memorySource, type StoreOptions, store, type WrittenMatrix } from './write.ts';
@@ -17,11 +26,12 @@ export type StoredGramOptions = Pick<KernelSettings, 'kernel'> & Partial<KernelS
 type Gram = NamedMatrix & { readonly settings: KernelSettings };
 
 /** Streams the Gram matrix of stored distances to a .npy file, as `writeMatrix` does. */
-export function writeGramFromDistances(
+export async function writeGramFromDistances(
   path: string,
   distancesPath: string,
-  options: StoredGramOptions & StoreOptions,
+  options: StoredGramOptions & Omit<StoreOptions, keyof QueueOptions>,
 ): Promise<WrittenMatrix> {
+  checkBatchOptions('writeGramFromDistances', options, STORED_GRAM_OPTIONS);
   return withContext(options, (context) =>
     withStored(distancesPath, (stored) => {
       const { allDimensions, filtration, rows, columns } = stored.record;
@@ -48,6 +58,8 @@ export function readGram(distancesPath: string, options: StoredGramOptions): Pro
 
 /** For distances with no record: a CSV file, or another program's matrix. */
 export async function gramOfForeignDistances(path: string, options: StoredGramOptions): Promise<Gram> {
+  const [idle] = givenNames(pick(options, KERNEL_OWN_OPTIONS));
+  if (idle) throw new InputError(`${idle} does not apply to ${path}, whose distances are taken as they are`);
   const { rowNames, columnNames, ...distances } = await readMatrix(path);
   const { rows, columns, values } = distances;
   const bad = values.findIndex((value) => !(value >= 0));
@@ -57,7 +69,7 @@ export async function gramOfForeignDistances(path: string, options: StoredGramOp
   const numbered = (length: number): string[] => Array.from({ length }, (_, i) => `${i + 1}`);
   const names = { rowNames: rowNames ?? numbered(rows), columnNames: columnNames ?? numbered(columns) };
   const isCross = rows !== columns || names.rowNames.some((_, i) => values[i * (columns + 1)] !== 0);
-  checkOptions(path, options, isCross, rows);
+  checkKernelSuits(path, options, isCross, rows);
   const { kernel, repair, bandwidth = bandwidthRange(distanceCosts(distances, options)).typical } = options;
   const settings = { kernel, bandwidth, ...(repair && { repair }) };
   return { ...gramOf(distances, settings), ...names, settings };
@@ -67,7 +79,7 @@ function settingsFor(stored: Stored, options: StoredGramOptions): KernelSettings
   const { record, file, path } = stored;
   const { kernel, bandwidth, repair, ...rest } = options;
   const distances = storedDistanceSettings(stored);
-  checkOptions(path, options, record.columns !== undefined, file.layout.rows);
+  checkKernelSuits(path, options, record.columns !== undefined, file.layout.rows);
   const conflict = conflictBetween(distances, rest);
   if (conflict) throw new InputError(`${path} was made with ${conflict}`);
   const parameters = kernelParameters([], { ...distances, kernel });
@@ -76,7 +88,7 @@ function settingsFor(stored: Stored, options: StoredGramOptions): KernelSettings
   return { ...parameters, bandwidth: checkPositive('bandwidth', chosen), ...(repair && { repair }) };
 }
 
-function checkOptions(
+function checkKernelSuits(
   path: string,
   { kernel, bandwidth, repair }: StoredGramOptions,
   isCross: boolean,

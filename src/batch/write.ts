@@ -7,6 +7,7 @@ import { Engine } from '../compute/engine.ts';
 import type { Block } from '../compute/tiles.ts';
 import { checkChoice, InputError } from '../core/errors.ts';
 import type { Matrix } from '../core/matrix.ts';
+import { pick } from '../core/options.ts';
 import type { DiagramInput } from '../diagram/diagram.ts';
 import type { DistanceMatrix } from '../distance/index.ts';
 import { fileFault } from '../io/node/errors.ts';
@@ -14,9 +15,11 @@ import { checkWritable } from '../io/node/write.ts';
 import { SAMPLED_ITEMS } from '../kernel/bandwidth.ts';
 import { gramMatrix } from '../kernel/gram.ts';
 import { cutBlock } from '../kernel/pairwise.ts';
+import { KERNEL_OPTIONS } from '../kernel/settings.ts';
 import { selectSides } from '../kernel/sides.ts';
 import { extension } from './extend.ts';
 import { bytesOf, DTYPES, type Dtype } from './matrix-file.ts';
+import { checkBatchOptions, TILE_OPTIONS, WRITE_OPTIONS } from './options.ts';
 import { addStats, NO_STATS, type PieceStats } from './piece.ts';
 import { withStored } from './read.ts';
 import {
@@ -41,7 +44,12 @@ import {
 import { gapsIn, runTiles, type TileOptions } from './stream.ts';
 import { asOnlyWriter, diskSpace, finishedTiles, type Target, UnfinishedMatrix } from './unfinished.ts';
 
-export interface StoreOptions extends TileOptions, ComputeOptions {
+export interface StreamOptions extends TileOptions, ComputeOptions {
+  /** Receives each block as it is finished. */
+  readonly onBlock?: (block: Block) => void;
+}
+
+export interface StoreOptions extends StreamOptions {
   /** Default: `float64`, or that of the matrix extended. */
   readonly dtype?: Dtype;
   /** Discard an unfinished run instead of resuming it. */
@@ -70,14 +78,19 @@ export interface WrittenMatrix extends PieceStats {
  */
 export async function* matrixTiles(
   inputs: readonly DiagramInput[],
-  options: Omit<MatrixOptions, 'repair'> & TileOptions & ComputeOptions = {},
+  options: Omit<MatrixOptions, 'repair'> & StreamOptions = {},
 ): AsyncGenerator<Block> {
+  checkBatchOptions('matrixTiles', options, TILE_OPTIONS);
   if ((options as MatrixOptions).repair) throw new InputError('a spectrum repair needs the whole matrix, not tiles');
   const engine = options.engine ?? new Engine();
   try {
     const context = await withContext({ ...options, engine }, async (resolved) => resolved);
     const source = batchSource(await toBatch(context, inputs, options));
-    yield* runTiles(context, { source, options, gaps: [wholeOf(source.description)], identity: randomUUID() });
+    const gaps = [wholeOf(source.description)];
+    for await (const block of runTiles(context, { source, options, gaps, identity: randomUUID() })) {
+      options.onBlock?.(block);
+      yield block;
+    }
   } finally {
     if (!options.engine) await engine.close();
   }
@@ -87,11 +100,12 @@ export async function* matrixTiles(
  * Streams a distance matrix, or with `kernel` a Gram matrix, to a .npy file, with its names and settings in
  * `path`.json. If the run stops, the same call continues it. A file already at `path` stays until the new one is whole.
  */
-export function writeMatrix(
+export async function writeMatrix(
   path: string,
   inputs: readonly DiagramInput[],
   options: WriteOptions = {},
 ): Promise<WrittenMatrix> {
+  checkBatchOptions('writeMatrix', options, WRITE_OPTIONS);
   return withContext(options, async (context) => {
     const { kernel } = options;
     if (kernel === undefined || !needsWholeMatrix(inputs.length, options)) {
@@ -102,7 +116,7 @@ export function writeMatrix(
     // Faults in the path should show before the work, not after.
     outputPath(path);
     const { rows, columns } = selectSides(inputs, { ...options, ...options.distances?.settings });
-    const { dtype, restart, tileSize, ...ofKernel } = options;
+    const ofKernel = pick(options, [...KERNEL_OPTIONS, 'distances']);
     const gram = await gramMatrix(rows, { ...ofKernel, ...context, kernel, against: columns });
     const description = describe({ rows, columns, settings: gram.settings });
     const source = memorySource({ ...description, allDimensions: takesAllDimensions(options) }, gram);
@@ -189,6 +203,7 @@ export async function store(
     try {
       for await (const block of runTiles({ ...context, signal }, { source, options, gaps, identity, onStats })) {
         await matrix.put(block);
+        options.onBlock?.(block);
       }
       await matrix.finish();
     } catch (error) {

@@ -65,6 +65,7 @@ test.each([
   ['distances d.csv --matching', /needs two diagrams, not 3/],
   ['distances d.csv --dtype float32', /--dtype needs an output file that ends in .npy/],
   ['gram d.csv --kernel scale-space --order 1', /--order does not apply to the scale-space kernel/],
+  ['gram --kernel gaussian --distances d.csv --order 1', /order does not apply to d.csv/],
   ['gram --kernel gaussian', /give files of diagrams/],
   ['distances d.csv --extend absent.npy', /cannot read absent.npy/],
   [

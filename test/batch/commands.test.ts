@@ -94,7 +94,7 @@ test('a dry run writes nothing, and a job too large for the disk does not start'
 
 describe('a limit of the machine is named in one line', () => {
   const limited = (path, limit, words) =>
-    launch('bash', ['-c', `ulimit ${limit}; exec "$0" "$1" ${words}`, process.execPath, CLI], { cwd: path() }).exit;
+    launch('bash', ['-c', `ulimit ${limit}; exec "$0" "$1" ${words} -q`, process.execPath, CLI], { cwd: path() }).exit;
   const bars = (length) => Array.from({ length }, (_, i) => [[0, Math.sqrt(i + 1)]]);
 
   test.each(['distances d.json -o out.csv', 'diagrams d.json -o out.csv', 'distances d.json -o out.csv.gz'])(

@@ -43,7 +43,7 @@ export async function exampleDataset(example: Example): Promise<Dataset> {
 }
 
 export async function filesDataset(files: Files, onWarning: (message: string) => void): Promise<Dataset> {
-  const given = files.table && (await parseTable(files.table.name, await files.table.arrayBuffer()));
+  const given = files.table && (await parseTable(files.table.name, await files.table.arrayBuffer(), { onWarning }));
   async function* contents(): AsyncGenerator<{ name: string; content: ArrayBuffer }> {
     for (const file of files.data) yield { name: file.name, content: await file.arrayBuffer() };
   }
@@ -56,8 +56,10 @@ export async function filesDataset(files: Files, onWarning: (message: string) =>
 /** Which of some dropped files is a table of targets: one with a row for each name, and no bars. -1 if none is. */
 export async function findTable(files: readonly File[]): Promise<number> {
   for (const [index, file] of files.entries()) {
-    if (!/\.(csv|tsv|txt)(\.gz)?$/i.test(file.name)) continue;
-    const table = await parseTable(file.name, await file.arrayBuffer()).catch(() => undefined);
+    if (!/\.(csv|tsv|txt|xlsx)(\.gz)?$/i.test(file.name)) continue;
+    const table = await parseTable(file.name, await file.arrayBuffer(), { onWarning() {} }).catch(() => undefined);
+    // Labelled points and matrices have row names too, so only a column headed name counts.
+    if (!/^name$/i.test(table?.columns[table.nameColumn] ?? '')) continue;
     if (!table || table.columns.some((column) => /^birth$/i.test(column))) continue;
     if (2 * new Set(table.rows.map((row) => row[table.nameColumn])).size > table.rows.length) return index;
   }

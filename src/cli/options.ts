@@ -1,11 +1,11 @@
 // The options that commands share, and what they mean to the library.
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../core/errors.ts';
 import { FILTRATION_KINDS, FILTRATION_SETTINGS, POINT_METRICS } from '../diagram/filtration.ts';
 import type { Essential } from '../diagram/select.ts';
 import { METRICS, type MetricOptions } from '../distance/settings.ts';
 import { extensionOf } from '../io/file-names.ts';
-import { INPUT_KINDS, type ParseOptions } from '../io/item.ts';
+import { DELIMITERS, INPUT_KINDS, type ParseOptions, READING_OPTIONS } from '../io/options.ts';
 import { toNumber } from '../io/table/numbers.ts';
 import type { TableOptions } from '../io/table/table.ts';
 import type { TargetOptions } from '../io/targets/targets.ts';
@@ -23,7 +23,7 @@ export interface InputFlags extends ComputeFlags, FiltrationOptions, Omit<ParseO
 
 export type DistanceFlags = Omit<MetricOptions, 'dimensions' | 'essential'>;
 
-export interface TargetFlags extends TableOptions, Omit<TargetOptions, 'onWarning'> {
+export interface TargetFlags extends Omit<TableOptions & TargetOptions, 'onWarning'> {
   readonly targets?: string;
 }
 
@@ -43,10 +43,20 @@ function essentialValue(text: string): Essential {
 function addReadingOptions(command: Command): Command {
   return command
     .addOption(choice('--input <kind>', 'what the files hold', INPUT_KINDS))
-    .option('--columns <names>', 'the columns to use in a table of raw data', listValue)
+    .option('--columns <names>', 'the columns to use, by heading or by number from 1', listValue)
     .option('--split-by <column>', 'the column that says which item each row belongs to')
     .option('--stack', 'each row, or each index of the first axis, is an item')
-    .option('--cluster', 'take the atoms of a periodic cell as an isolated cluster');
+    .option('--header', "take a table's first row as its header")
+    .option('--no-header', "take a table's first row of numbers as data")
+    .addOption(
+      choice(
+        '--delimiter <name>',
+        "what parts a table's cells (default: found from the file)",
+        Object.keys(DELIMITERS),
+      ),
+    )
+    .option('--cluster', 'take the atoms of a periodic cell as an isolated cluster')
+    .option('--atom-types <symbols>', 'the elements of the atom types 1, 2 and so on, such as C,H', listValue);
 }
 
 function addFiltrationOptions(command: Command): Command {
@@ -85,14 +95,22 @@ export function addDistanceOptions(command: Command): Command {
   );
 }
 
+/** How the rows of `--targets` are matched to items. */
+export function addJoinOptions(command: Command): Command {
+  const inOrder = new Option('--in-order', "the rows have no names, and are in the items' order");
+  return command
+    .option('--name-column <column>', "the column of the items' names (default: name)")
+    .option('--name-pattern <pattern>', 'make the names from several columns, as in c{size}-iso-{isomer}')
+    .addOption(inOrder.implies({ target: 'target' }));
+}
+
 export function addTargetOptions(command: Command): Command {
   return group(command, 'Targets:', () =>
-    command
+    addJoinOptions(command)
       .option('--targets <file>', 'a table with a row for each item (default: the keys of extended XYZ)')
       .requiredOption('--target <column>', 'the column to predict')
       .option('--group <column>', 'a column of class labels')
       .option('--covariates <columns>', 'columns of numbers', listValue)
-      .option('--name-column <column>', "the column of the items' names (default: name)")
       .option('--skip-missing', 'leave out items that have no row or an empty cell'),
   );
 }
@@ -116,7 +134,7 @@ export function distanceOptions(flags: DistanceFlags): DistanceFlags {
 }
 
 export function parseOptions(flags: InputFlags): ParseOptions {
-  return given(flags, ['input', 'filtration', 'window', 'columns', 'splitBy', 'stack', 'cluster', 'raw']);
+  return given(flags, READING_OPTIONS);
 }
 
 /** The format that an output file's extension asks for. With no file or no extension it is the first of `formats`. */

@@ -1,22 +1,22 @@
 // One run of a command: reading its inputs, computing with progress, and writing its result.
-import { once } from 'node:events';
 import { existsSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
 import process from 'node:process';
 import type { ComputeOptions } from '../compute/context.ts';
 import { Engine } from '../compute/engine.ts';
 import { InputError } from '../core/errors.ts';
 import type { Reading } from '../core/reading.ts';
 import type { Diagram } from '../diagram/diagram.ts';
+import { describeItems, describeTargets } from '../io/describe.ts';
 import type { Item, ItemNotes } from '../io/item.ts';
 import { filesAt, readItems, readTable } from '../io/node/read.ts';
 import { checkWritable, writeOutput } from '../io/node/write.ts';
 import type { Content } from '../io/table/csv.ts';
 import { formatNumber } from '../io/table/numbers.ts';
+import type { Table } from '../io/table/table.ts';
 import { type Joined, joinTargets } from '../io/targets/targets.ts';
 import { diagramsOf } from '../pipeline/diagrams.ts';
 import { computeOptions } from './compute-options.ts';
-import { printMessage } from './messages.ts';
+import { printMessage, printOutput } from './messages.ts';
 import { diagramOptions, type InputFlags, parseOptions, type TargetFlags } from './options.ts';
 import { openProgress, type ProgressDisplay } from './progress.ts';
 
@@ -39,6 +39,7 @@ export class Session {
   readonly #progress: ProgressDisplay | undefined;
   readonly #stop = new AbortController();
   readonly #outputs: string[];
+  readonly #read: string[] = [];
 
   constructor(flags: SessionFlags, progress: ProgressDisplay | undefined) {
     this.#flags = flags;
@@ -49,7 +50,12 @@ export class Session {
       ...computeOptions(flags),
       engine: new Engine(),
       signal: this.#stop.signal,
-      onProgress: progress?.update,
+      onProgress:
+        progress &&
+        ((update) => {
+          this.tellWhatWasRead();
+          progress.update(update);
+        }),
       onWarning: (message) => this.note(`warning: ${message}`),
     };
   }
@@ -84,13 +90,11 @@ export class Session {
 
   /** The raw data and diagrams in files and folders. `like` gives reading options for which there is no flag. */
   async items(paths: readonly string[], like?: Reading): Promise<Item[]> {
-    // A table of targets often lies in the folder of the data.
-    const table = this.#flags.targets && resolve(this.#flags.targets);
-    const files = paths.flatMap((path) =>
-      filesAt(path, this.compute).filter((file) => file === path || resolve(file) !== table),
-    );
+    const files = paths.flatMap((path) => filesAt(path, this.compute, this.#flags.targets));
     this.protect(files);
-    return readItems(files, { ...parseOptions(this.#flags), like, onWarning: this.compute.onWarning });
+    const items = await readItems(files, { ...parseOptions(this.#flags), like, onWarning: this.compute.onWarning });
+    this.#read.push(describeItems(items));
+    return items;
   }
 
   /** As `items`, with raw data turned into diagrams. */
@@ -98,23 +102,49 @@ export class Session {
     return diagramsOf(await this.items(paths), { ...diagramOptions(this.#flags), ...this.compute });
   }
 
+  /** The table that `--targets` gives, if it does. */
+  async table(): Promise<Table | undefined> {
+    const { targets, target, nameColumn, namePattern, inOrder } = this.#flags;
+    if (targets === undefined) {
+      if (nameColumn || namePattern || inOrder)
+        throw new InputError('--name-column, --name-pattern and --in-order need --targets');
+      return undefined;
+    }
+    this.protect([targets]);
+    return readTable(targets, { target, nameColumn, namePattern, inOrder, onWarning: this.compute.onWarning });
+  }
+
   /** The items' targets, groups and covariates. Use the returned `items`, since `--skip-missing` may drop some. */
   async targets<Named extends { readonly name: string } & ItemNotes>(items: readonly Named[]): Promise<Joined<Named>> {
-    const flags = this.#flags as TargetFlags;
-    if (flags.targets !== undefined) this.protect([flags.targets]);
-    const table = flags.targets === undefined ? undefined : await readTable(flags.targets, flags);
-    return joinTargets(items, table, { ...flags, onWarning: this.compute.onWarning });
+    const { target, group, covariates, skipMissing } = this.#flags;
+    const table = await this.table();
+    const joined = joinTargets(items, table, {
+      target,
+      group,
+      covariates,
+      skipMissing,
+      onWarning: this.compute.onWarning,
+    });
+    this.#read.push(describeTargets(joined.targets, table, target));
+    return joined;
+  }
+
+  /** Says what was read, once. This waits for the work to start, so that a refusal before then is the only line. */
+  tellWhatWasRead(): void {
+    const parts = this.#read.splice(0);
+    if (parts.length > 0 && !this.#flags.quiet) this.note(`read ${parts.join('; ')}`);
   }
 
   async finish({ content, text, json }: Outcome): Promise<void> {
+    this.tellWhatWasRead();
     this.#progress?.clear();
     const { output = '-', json: wantsJson } = this.#flags;
     if (content !== undefined && output !== '-') await writeOutput(output, content);
     const printsContent = content !== undefined && output === '-';
     const lines = text === undefined ? '' : `${text.trimEnd()}\n`;
-    if (wantsJson && json !== undefined) return print(toJsonText(json));
-    if (!printsContent) return print(lines);
-    await print(content);
+    if (wantsJson && json !== undefined) return printOutput(toJsonText(json));
+    if (!printsContent) return printOutput(lines);
+    await printOutput(content);
     if (!this.#flags.quiet) process.stderr.write(lines);
   }
 }
@@ -125,6 +155,7 @@ export async function runSession(flags: SessionFlags, work: (session: Session) =
   const session = new Session(flags, progress);
   try {
     await work(session);
+    session.tellWhatWasRead();
   } finally {
     progress?.clear();
     await session.compute.engine.close();
@@ -142,10 +173,4 @@ function toJsonText(json: unknown): string {
     return ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
   };
   return `${JSON.stringify(json, plain)}\n`;
-}
-
-async function print(content: Content | string): Promise<void> {
-  for (const piece of typeof content === 'string' ? [content] : content) {
-    if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
-  }
 }

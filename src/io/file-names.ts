@@ -15,11 +15,3 @@ export function extensionOf(fileName: string): string {
 export function isMoleculeFile(fileName: string): boolean {
   return /^(ext)?xyz$/.test(extensionOf(fileName));
 }
-
-/** Whether the extension is one that files of molecules, diagrams or raw data usually have. */
-export function isDataFile(fileName: string): boolean {
-  return (
-    isMoleculeFile(fileName) ||
-    /^(csv|tsv|txt|dat|npy|json|pers|dgm|lower_distance_matrix)$/.test(extensionOf(fileName))
-  );
-}

@@ -17,10 +17,17 @@ export const MAX_COMMENT_KEYS = 1000;
 export const MAX_POINTS = 10_000_000;
 export const MAX_HOMOLOGY_DIMENSION = 100;
 
-/** Any gzip file may unpack to this, as a sparse image does. */
+/** Any gzip or zip file may unpack to this, as a sparse image does. */
 export const ALWAYS_UNPACKED_BYTES = 64_000_000;
 /** Real data packs 2 to 20 times, and a gzip bomb 1,000 times. */
-export const MAX_PACKING_RATIO = 50;
+const MAX_PACKING_RATIO = 50;
+
+export function checkUnpackedSize(fileName: string, size: number, packedSize: number): void {
+  const limit = Math.min(MAX_FILE_BYTES, Math.max(ALWAYS_UNPACKED_BYTES, MAX_PACKING_RATIO * packedSize));
+  if (size <= limit) return;
+  const allowed = `${Math.round(limit / 1e6)} MB, the limit for a packed file of its size`;
+  throw new InputError(`${fileName}: it unpacks to more than ${allowed}; store it unpacked if it is real data`);
+}
 
 /** Refuses a `count` of `things` above `limit`. */
 export function checkLimit(place: string, count: number, limit: number, things: string): void {

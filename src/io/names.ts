@@ -1,6 +1,6 @@
 import { someOf } from '../core/faults.ts';
 import { stemOf, withoutExtension } from './file-names.ts';
-import { type Item, numberedName, type ParseOptions, warn } from './item.ts';
+import { type Item, numberedName, type WarningOptions, warn } from './item.ts';
 
 export interface ItemFile {
   readonly name: string;
@@ -12,7 +12,7 @@ export interface ItemFile {
  * The items of all files in order, with no name twice. Where names repeat, molecules fall back on their files' names,
  * files' names gain their folders, and what still repeats is numbered. Each renaming is reported.
  */
-export function withUniqueNames(files: readonly ItemFile[], options: ParseOptions): Item[] {
+export function withUniqueNames(files: readonly ItemFile[], options: WarningOptions): Item[] {
   const items = files.flatMap((file) => file.items);
   const paths = files.flatMap((file) => file.items.map(() => file.name));
   let names = items.map(({ name }) => name);

@@ -29,9 +29,14 @@ function shell(path, script, input) {
   });
 }
 
-test('diagrams prints CSV on standard output and nothing else', async () => {
-  const run = await topokernel(scratch({ 'r.csv': RECTANGLE }), 'diagrams r.csv --filtration rips').exit;
-  expect(run).toEqual({ status: 0, stdout: RIPS_CSV, stderr: '' });
+test('diagrams prints CSV on standard output, and what it read on standard error unless it is quiet', async () => {
+  const run = (flag) => topokernel(scratch({ 'r.csv': RECTANGLE }), `diagrams r.csv --filtration rips${flag}`).exit;
+  expect(await run('')).toEqual({
+    status: 0,
+    stdout: RIPS_CSV,
+    stderr: 'topokernel: read 1 point cloud of 4 points in 2D\n',
+  });
+  expect(await run(' -q')).toEqual({ status: 0, stdout: RIPS_CSV, stderr: '' });
 });
 
 test('each format of output holds the same diagrams, with their settings and cut-off bars', async () => {
@@ -84,9 +89,32 @@ test('a folder gives its molecules in natural order, and says what it passed ove
   const path = scratch();
   mkdirSync(path('in'));
   for (const name of ['m10.xyz', 'm2.xyz', 'notes.csv']) writeFileSync(path(`in/${name}`), square(''));
-  const { stdout, stderr } = await topokernel(path, 'diagrams in').exit;
+  const { stdout, stderr } = await topokernel(path, 'diagrams in -q').exit;
   expect(stdout.match(/^m\d+/gm)).toEqual(['m2', 'm10']);
   expect(stderr).toBe('topokernel: warning: in: passed over "notes.csv"\n');
+});
+
+test('a data set loads as it is shipped: in subfolders, with targets by pattern, by file or in order', async () => {
+  const sizes = [2, 3, 10, 11];
+  const path = scratch({
+    'keyed.csv': `#C,#iso,E(eV)\n${sizes.map((size) => `${size},1,${size}\n`).join('')}`,
+    'bare.txt': sizes.map((size) => `set/c${size}/c${size}-iso-1.xyz 0 ${size}\n`).join(''),
+    'y.txt': sizes.join('\n'),
+  });
+  for (const size of sizes) {
+    mkdirSync(path(`set/c${size}`), { recursive: true });
+    writeFileSync(path(`set/c${size}/c${size}-iso-1.xyz`), square('').replaceAll('2', size));
+  }
+  symlinkSync('..', path('set/loop'));
+  const run = (words) => topokernel(path, `compare set --targets ${words}`).exit;
+  const scores = ({ stdout }) => stdout.split('\n').slice(1);
+  const keyed = await run('keyed.csv --name-pattern c{#C}-iso-{#iso} --target E(eV)');
+  expect(keyed.stderr).toMatch(
+    /read 4 molecules of 4 atoms \(C\), from 4 files; targets from 2\.0+ to 11\.0+, from column E\(eV\)/,
+  );
+  expect(keyed.stdout).toMatch(/baseline/);
+  for (const words of ['bare.txt --target 3', 'y.txt --in-order'])
+    expect(scores(await run(words))).toEqual(scores(keyed));
 });
 
 test('the table of targets may lie in the folder of the clouds, but the output may not replace a cloud', async () => {
@@ -110,7 +138,7 @@ test('commands can be piped, and a reader may stop early', () => {
   const path = scratch({ 'many.xyz': Array.from({ length: 3000 }, (_, i) => square(`m${i}`)).join('') });
   const piped = shell(path, 'topokernel diagrams - --input xyz | topokernel distances -', square('a') + square('b'));
   expect(piped.stdout).toBe('name,a,b\na,0,0\nb,0,0\n');
-  expect(shell(path, 'set -o pipefail; topokernel diagrams many.xyz | head -c 4')).toMatchObject({
+  expect(shell(path, 'set -o pipefail; topokernel diagrams -q many.xyz | head -c 4')).toMatchObject({
     status: 0,
     stdout: 'name',
     stderr: '',
@@ -132,7 +160,7 @@ test.each([
   ['diagrams r.csv -o ./r.csv', /would replace the input r\.csv/],
   ['distances rips.csv -o m.npy.gz', /\.npy files are not compressed/],
   ['distances r.csv', /r\.csv, line 2: .*dies before it is born.*--filtration/],
-  ['distances rips.csv m.xyz', /different filtrations/],
+  ['distances rips.csv m.xyz -q', /different filtrations/],
   ['compare m.xyz --targets t.csv --target enrgy', /no column "enrgy"; did you mean "energy"/],
   ['compare m.xyz --targets t.csv --target energy', /t\.csv has no row for "m"/],
 ])('%s fails with one line and changes no file', async (words, message) => {

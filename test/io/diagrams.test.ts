@@ -81,7 +81,10 @@ test('JSON may be one list of pairs, a list of them, or named lists', async () =
 
 test("Ripser's bars under a threshold, an empty file, repeated names and ignored columns are reported", async () => {
   for (const [content, warning] of [
-    ['sparse distance matrix with 2 points and 0/1 entries\npersistence intervals in dim 0:\n [0, )\n', '--essential'],
+    [
+      'sparse distance matrix with 2 points and 0/1 entries\npersistence intervals in dim 0:\n [0, )\n [0, )\n',
+      '--essential',
+    ],
     ['', 'empty diagram'],
     ['name,birth,death\na,0,1\nb,0,1\na,0,1\n', '"a" comes up in several places'],
     ['name,birth,death\na,0,1\n'.repeat(2), '"a" comes up in several places'],
@@ -175,9 +178,10 @@ describe.each(Object.entries(WRITERS))('%s that we write', (extension, write) =>
   test('reads back exactly', () =>
     fc.assert(
       fc.asyncProperty(diagrams, async (given) => {
-        expect(await read(`d.${extension}`, textOfContent(write(given)))).toEqual(plain(given));
+        const onWarning = (message) => expect(message).toMatch(/are read as two items/);
+        expect(await read(`d.${extension}`, textOfContent(write(given)), { onWarning })).toEqual(plain(given));
       }),
-      { seed: 1, numRuns: 200 },
+      { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 200) },
     ));
 
   test('in version 1 still opens', async () => {
@@ -224,7 +228,8 @@ test.each([
   ['d.csv', 'name,birth,death,filtration,filtration_weights\na,0,1,rips,1\n', /"weights" is not known/],
   ['d.csv', 'name,birth,death,format_version\na,0,1,2\n', /newer version/],
   ['d.csv', '', /the file is empty/],
-  ['d.npz', 'PK', /\.npz files are not read/],
+  ['d.npz', 'PK', /not a whole \.npz file/],
+  ['d.pdb', 'ATOM', /\.pdb files are not read/],
   ['d.txt', '0 1\n3 2\n', /line 2: the bar \(3, 2\) dies before it is born.*--filtration/],
   ['d.txt', '0 1\n1 0 1\n', /line 2: there are 3 numbers/],
   ['d.txt', 'persistence intervals in dim 0:\n [0,1)\n [0,\n', /line 3: expected an interval/],

@@ -1,12 +1,14 @@
 // Damaged and oversized files. Whatever the bytes, a reader gives valid items or an InputError.
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
+import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../src/core/errors.ts';
 import { toDiagram } from '../../src/diagram/diagram.ts';
-import { entryCount, npyHeader } from '../../src/io/formats/npy.ts';
+import { npyHeader } from '../../src/io/formats/npy.ts';
 import { joinTargets, parseItems, parseMatrix, parseTable } from '../../src/io/index.ts';
-import { INPUT_KINDS } from '../../src/io/item.ts';
+import { entryCount } from '../../src/io/kinds/number-block.ts';
+import { INPUT_KINDS } from '../../src/io/options.ts';
 import { fixture, read, refusal } from './support.ts';
 
 const SEEDS = {
@@ -26,6 +28,23 @@ const SEEDS = {
       'ripser.txt',
       'giotto.npy',
       'volume-fortran.npy',
+      ...[
+        'bars.npz',
+        'targets.xlsx',
+        'square.off',
+        'ring-rgb.ply',
+        'tinker.xyz',
+        'qm9-cat.xyz',
+        'xtb-style.xyz',
+        'perseus-image.txt',
+        'records.json',
+        'by-dimension.json',
+        'hash-names.csv',
+        'r-write-table.txt',
+        'r-superlevel.csv',
+        'date-level-note.csv',
+        'triu.csv',
+      ].map((name) => `tables/${name}`),
     ].map((name) => [name, fixture(name)]),
   ),
 };
@@ -80,7 +99,15 @@ const FUZZ = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process
 
 describe('seeded damage', () => {
   const options = fc.record(
-    { input: fc.constantFrom(...INPUT_KINDS), raw: fc.boolean(), stack: fc.boolean() },
+    {
+      input: fc.constantFrom(...INPUT_KINDS),
+      raw: fc.boolean(),
+      stack: fc.boolean(),
+      header: fc.boolean(),
+      window: fc.constant(2),
+      splitBy: fc.constant('1'),
+      columns: fc.subarray([1, 2, 3]),
+    },
     { requiredKeys: [] },
   );
   test.each(Object.entries(SEEDS))('to %s', (name, content) =>
@@ -127,6 +154,11 @@ describe('past a limit', () => {
     const bomb = gzipSync(Buffer.alloc(70e6, '0 1\n'), { level: 1 });
     expect(await refusal(() => read('a.txt.gz', bomb))).toMatch(/unpacks to more than 64 MB/);
     expect(await refusal(() => read('a.txt.gz', bomb.subarray(0, 1000)))).toMatch(/damaged or cut short/);
+  });
+
+  test('an archive that unpacks to a thousand times its size is refused', async () => {
+    const packed = zipSync({ 'a.npy': new Uint8Array(70e6) }, { level: 1 });
+    for (const name of ['a.npz', 'a.xlsx']) expect(await refusal(() => read(name, packed))).toMatch(/more than 64 MB/);
   });
 
   test('deep JSON and an endless line are refused', async () => {

@@ -185,7 +185,7 @@ test.each([
   ['1,,2\n', {}, /line 1: a cell is empty/],
   ['nan,nan\n1,2\n', {}, /line 1: a cell is "nan"/],
   ['#DIV/0!,1\n1,2\n', {}, /line 1: a cell is "#DIV\/0!"/],
-  ['1.o,2\n1,2\n', {}, /line 2: the first cell is a number, but was the label "1.o"/],
+  ['1.o,2\n1,2\n', {}, /line 1: a cell is "1.o", not a number/],
   ['0x10,2\n1,2\n', {}, /"0x10"/],
   ['1,2\n3,inf\n', {}, /line 2: a value is infinite/],
   ['x,y\n1,5,2,5\n', {}, /line 2: there are 4 cells, but the header has 2/],

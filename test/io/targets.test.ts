@@ -1,5 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { joinTargets, matrixToCsv, matrixToNpy, parseMatrix, parseTable, tableToCsv } from '../../src/io/index.ts';
+import {
+  joinTargets,
+  matrixToCsv,
+  matrixToNpy,
+  parseFiles,
+  parseMatrix,
+  parseTable,
+  tableToCsv,
+} from '../../src/io/index.ts';
 import { fixture, refusal, SAVED_FORMS, textOfContent } from './support.ts';
 
 async function join(text, options = {}, items = [{ name: 'b 1' }, { name: 'a' }]) {
@@ -51,6 +59,65 @@ describe('targets join by name', () => {
       ).targets,
     ).toEqual([-1, -2, -3, -4, -5]);
   });
+});
+
+test.each([
+  ['with no header', 'set/a.xyz -1.25 7\nset/b.xyz 2.5 8\n', { target: '2' }],
+  ['of words with no header', 'a,-1.25\nb,2.5\n', { target: '2', nameColumn: '1' }],
+  ["under pandas' index", ',energy\na,-1.25\nb,2.5\n', {}],
+  ['by a pattern', '#C,kind,energy\n20,a,-1.25\n24.0,b,2.5\n', { namePattern: 'c{#C}-{kind}' }, ['c20-a', 'c24-b']],
+  ['in order, from a bare column', '-1.25\n2.5\n', { inOrder: true, target: '1' }],
+  ["in order, under pandas' header", '0\n-1.25\n2.5\n', { inOrder: true, target: 'target' }],
+  ['in order, under a heading', 'energy\n-1.25\n2.5\n', { inOrder: true }],
+  [
+    'in order, from .npy',
+    Buffer.concat([...matrixToNpy({ rows: 2, columns: 1, values: Float64Array.of(-1.25, 2.5) })]),
+    { inOrder: true, target: '1' },
+  ],
+  ['from JSON records', '[{"name": "b", "energy": 2.5}, {"name": "a", "energy": -1.25}]', {}],
+  ['below details that name the study', 'Name,My study\nRows,2\nname,energy\na,-1.25\nb,2.5\n', { target: 'energy' }],
+])('targets are joined %s', async (_, content, options, names = ['a', 'b']) => {
+  const items = names.map((name) => ({ name }));
+  expect((await join(content, options, items)).targets).toEqual([-1.25, 2.5]);
+});
+
+test('class labels need no header', async () => {
+  expect((await join('a open\nb shut\n', { target: '2' }, [{ name: 'b' }, { name: 'a' }])).targets).toEqual([
+    'shut',
+    'open',
+  ]);
+  expect((await join('open\nshut\n', { target: '1', inOrder: true })).targets).toEqual(['open', 'shut']);
+});
+
+test('a workbook is a table', async () => {
+  expect(await parseTable('t.xlsx', fixture('tables/targets.xlsx'))).toMatchObject({
+    columns: ['name', 'y'],
+    rows: [
+      ['dblmax-a', '1'],
+      ['dblmax-b', '2'],
+    ],
+  });
+});
+
+test('files of one name in different folders find their rows by path', async () => {
+  const files = ['data/a/m.xyz', 'data/b/m.xyz'].map((name) => ({ name, content: '1\n\nC 0 0 0\n' }));
+  for (const [some, targets] of [
+    [files, [2, 1]],
+    [files.slice(1), [1]],
+  ]) {
+    const items = await parseFiles(some, { onWarning() {} });
+    expect((await join('name,energy\nb/m.xyz,1\n./a/m.xyz,2\n', {}, items)).targets).toEqual(targets);
+  }
+});
+
+test.each([
+  ['1\n2\n', {}, /give --in-order/],
+  ['1\n2\n3\n', { inOrder: true, target: '1' }, /3 rows, but there are 2 items/],
+  ['1\n2\n\n3\n', { inOrder: true, target: '1' }, /4 rows, but there are 2 items/],
+  ['a 1\nb 2\n', {}, /no header, so choose a column by its number, from 1 to 2/],
+  ['size,energy\n1,2\n', { namePattern: 'c{sise}' }, /no column "sise"; did you mean "size"/],
+])('%j with %j is refused', async (text, options, message) => {
+  expect(await refusal(() => join(text, options))).toMatch(message);
 });
 
 test('text is class labels, and covariates are numbers', async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { elementOf } from '../../src/io/elements.ts';
 import { joinTargets, parseFiles } from '../../src/io/index.ts';
-import { read, readWithWarnings, refusal } from './support.ts';
+import { fixture, read, readWithWarnings, refusal } from './support.ts';
 
 const ATOMS = 'C 0 0 0\nCl 1.5 -2 0.25\n';
 const GEOMETRY = { kind: 'points', dimension: 3, coordinates: [0, 0, 0, 1.5, -2, 0.25], elements: ['C', 'Cl'] };
@@ -76,6 +76,41 @@ test('notes after the last molecule are reported and passed over', async () => {
   const { items, warnings } = await readWithWarnings('a.xyz', `${frames('m')}1341.3 1562.7 3038.3 3151.6\nCCl CCl\n`);
   expect(items).toMatchObject([GEOMETRY]);
   expect(warnings).toEqual([expect.stringContaining('line 5')]);
+});
+
+test("QM9's notes between molecules are reported once", async () => {
+  const { items, warnings } = await readWithWarnings('a.xyz', fixture('tables/qm9-cat.xyz'));
+  expect([items.map(({ coordinates }) => coordinates[3]), warnings.length]).toEqual([[1, 2, 3], 1]);
+});
+
+test('the energies in the comments of xtb, ORCA, CP2K, CREST and Open Babel are targets', async () => {
+  const text = frames(
+    ' energy: -1.5 gnorm: 0.01 xtb: 6.7.1 (edcfbbe)',
+    'Coordinates from ORCA-job opt E -2.5',
+    ' i =        4, time =        2.000, E =       -3.5',
+    '  -4.50000000',
+    'ethanol\tEnergy:  5.5',
+  );
+  const { items, targets } = joinTargets(await read('a.xyz', text), undefined, { target: 'energy' });
+  expect([namesOf(items), targets]).toEqual([
+    ['a-1', 'a-2', 'a-3', 'a-4', 'ethanol'],
+    [-1.5, -2.5, -3.5, -4.5, 5.5],
+  ]);
+});
+
+test("LAMMPS's type numbers are not atomic numbers", async () => {
+  const text = '2\n Atoms. Timestep: 0\n1 0 0 0\n2 1 0 0\n';
+  const told = { warnings: [expect.stringContaining('--atom-types')] };
+  expect(await readWithWarnings('a.xyz', text)).toMatchObject({ items: [{ elements: ['type1', 'type2'] }], ...told });
+  expect(await readWithWarnings('a.xyz', text.replace('Atoms.', ''))).toMatchObject(told);
+  expect(await read('a.xyz', text, { atomTypes: ['C', 'h'] })).toMatchObject([{ name: 'a', elements: ['C', 'H'] }]);
+  expect(await refusal(() => read('a.xyz', text, { atomTypes: ['C'] }))).toMatch(/line 4: .*no element for type 2/);
+});
+
+test("Tinker's cell is periodic, and its force-field names give elements", async () => {
+  const text = '2 m\n 9.0 9.0 9.0 90.0 90.0 90.0\n1 CA 0 0 0 7 2\n2 Cl 1.5 -2 0.25 8 1\n';
+  expect(await refusal(() => read('a.xyz', text))).toMatch(/periodic/);
+  expect((await readWithWarnings('a.xyz', text, { cluster: true })).items).toMatchObject([GEOMETRY]);
 });
 
 test('bare rows of coordinates in an .xyz file are a cloud', async () => {

@@ -3,13 +3,13 @@
 import { InputError } from '../../core/errors.ts';
 import { type Bars, type Diagram, type DiagramInput, toDiagrams } from '../../diagram/diagram.ts';
 import type { Filtration } from '../../diagram/filtration.ts';
-import { BarCollector } from '../bars.ts';
-import { stemOf } from '../file-names.ts';
+import type { DataFile } from '../file.ts';
 import { numberedName } from '../item.ts';
+import { dimensionsOfKeys } from '../kinds/bare-bars.ts';
+import { BarCollector } from '../kinds/bars.ts';
+import { readFiltration, toBoolean } from '../kinds/stored-filtration.ts';
 import { type Content, inPieces } from '../table/csv.ts';
 import { formatNumber, toNumber } from '../table/numbers.ts';
-import { isRecord } from './json.ts';
-import { readFiltration } from './stored-filtration.ts';
 
 const FORMAT = 'topokernel-diagrams';
 const VERSION = 1;
@@ -40,26 +40,27 @@ export function isStoredDiagrams(json: unknown): json is Record<string, unknown>
   return isRecord(json) && json.format === FORMAT;
 }
 
-export function diagramsFromJson(fileName: string, json: unknown): Diagram[] {
-  const stem = stemOf(fileName);
+export function diagramsFromJson(file: DataFile, json: unknown): Diagram[] {
+  const { name: fileName, stem } = file;
   if (isStoredDiagrams(json)) {
     if (typeof json.version === 'number' && json.version > VERSION) {
       throw new InputError(`${fileName}: a newer version of topokernel wrote this file; upgrade to read it`);
     }
     const diagrams = listOf(json.diagrams, fileName, 'diagrams');
-    return diagrams.map((diagram, i) => readDiagram(fileName, numberedName(stem, i, diagrams.length), diagram));
+    return diagrams.map((diagram, i) => readDiagram(file, numberedName(stem, i, diagrams.length), diagram));
   }
   if (isRecord(json)) {
     if (typeof json.format === 'string')
       throw new InputError(`${fileName}: this is a ${json.format} file, not diagrams`);
-    if ('dgms' in json || 'bars' in json) return [readDiagram(fileName, stem, json)];
-    return Object.entries(json).map(([name, diagram]) => readDiagram(fileName, name, diagram));
+    if ('dgms' in json || 'bars' in json || dimensionsOfKeys(file, Object.keys(json)))
+      return [readDiagram(file, stem, json)];
+    return Object.entries(json).map(([name, diagram]) => readDiagram(file, name, diagram));
   }
   const list = listOf(json, fileName, 'diagrams');
   if (Array.isArray(list[0]) && list[0].length > 0 && !Array.isArray(list[0][0])) {
-    return [readDiagram(fileName, stem, list)];
+    return [readDiagram(file, stem, list)];
   }
-  return list.map((diagram, i) => readDiagram(fileName, numberedName(stem, i, list.length), diagram));
+  return list.map((diagram, i) => readDiagram(file, numberedName(stem, i, list.length), diagram));
 }
 
 function listOf(value: unknown, place: string, things: string): unknown[] {
@@ -67,21 +68,23 @@ function listOf(value: unknown, place: string, things: string): unknown[] {
   throw new InputError(`${place}: expected a list of ${things}`);
 }
 
-function readDiagram(fileName: string, defaultName: string, value: unknown): Diagram {
-  const record = isRecord(value) ? value : { bars: [{ points: value }] };
+function readDiagram(file: DataFile, defaultName: string, value: unknown): Diagram {
+  const record: Record<string, unknown> = isRecord(value) ? value : { bars: [{ points: value }] };
   const name = typeof record.name === 'string' ? record.name : defaultName;
-  const place = `${fileName}: ${name}`;
+  const place = `${file.name}: ${name}`;
+  const keyed = 'bars' in record ? undefined : dimensionsOfKeys(file, Object.keys(record));
   // Ripser.py lists one diagram for each homology dimension under `dgms`.
-  const layers = Array.isArray(record.dgms)
+  const lists = Array.isArray(record.dgms)
     ? record.dgms.map((points, dimension) => ({ dimension, points }))
-    : listOf(record.bars, place, 'bars');
+    : ((keyed && Object.values(record).map((points, i) => ({ dimension: keyed[i], points }))) ??
+      listOf(record.bars, place, 'bars'));
   const collector = new BarCollector();
-  for (const layer of layers) {
-    const { dimension = null, points, cutOff }: Record<string, unknown> = isRecord(layer) ? layer : {};
+  for (const list of lists) {
+    const { dimension = null, points, cutOff }: Record<string, unknown> = isRecord(list) ? list : {};
     const fault = dimension === null ? undefined : collector.declare(numberOf(dimension));
     if (fault) throw new InputError(`${place}: ${fault}`);
     for (const [index, bar] of listOf(points, place, '[birth, death] pairs').entries()) {
-      const isCutOff = Array.isArray(cutOff) && Boolean(cutOff[index]);
+      const isCutOff = Array.isArray(cutOff) && Boolean(toBoolean(String(cutOff[index])));
       const barFault = addBar(collector, dimension === null ? null : numberOf(dimension), bar, isCutOff);
       if (barFault) throw new InputError(`${place}, bar ${index + 1}: ${barFault}`);
     }
@@ -112,4 +115,8 @@ function addBar(collector: BarCollector, dimension: number | null, bar: unknown,
 export function numberOf(value: unknown): number {
   if (typeof value === 'number') return value;
   return typeof value === 'string' && !value.includes(',') ? toNumber(value) : Number.NaN;
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

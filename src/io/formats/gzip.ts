@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.ts';
-import { ALWAYS_UNPACKED_BYTES, MAX_FILE_BYTES, MAX_PACKING_RATIO } from '../limits.ts';
-import type { FileContent } from '../text.ts';
+import type { FileContent } from '../file.ts';
+import { ALWAYS_UNPACKED_BYTES, checkUnpackedSize } from '../limits.ts';
 
 // A decompressor may unpack all of a piece at once, so small pieces bound the overshoot past the limit.
 const PIECE_BYTES = 32_768;
@@ -10,15 +10,11 @@ export async function unpack(fileName: string, content: FileContent): Promise<Ui
   if (typeof content === 'string') return content;
   const bytes = ArrayBuffer.isView(content) ? content : new Uint8Array(content);
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
-  const limit = Math.min(MAX_FILE_BYTES, Math.max(ALWAYS_UNPACKED_BYTES, MAX_PACKING_RATIO * bytes.length));
   let kept: Uint8Array[] | undefined = [];
   let size = 0;
   for await (const piece of inflate(fileName, bytes)) {
     size += piece.length;
-    if (size > limit) {
-      const allowed = `${Math.round(limit / 1e6)} MB, the limit for a gzip file of its size`;
-      throw new InputError(`${fileName}: it unpacks to more than ${allowed}; unpack it first if it is real data`);
-    }
+    checkUnpackedSize(fileName, size, bytes.length);
     if (size > ALWAYS_UNPACKED_BYTES) kept = undefined;
     kept?.push(piece);
   }

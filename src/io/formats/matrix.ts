@@ -1,16 +1,12 @@
 // Distance and Gram matrices as .npy and CSV.
 import { InputError } from '../../core/errors.ts';
-import { faultAt } from '../../core/faults.ts';
 import type { Matrix, NamedMatrix } from '../../core/matrix.ts';
-import { evenRows } from '../samples.ts';
+import { DataFile, type FileContent } from '../file.ts';
+import { evenRows, type NumberBlock } from '../kinds/number-block.ts';
 import { type Content, csvCell, inPieces, textOf } from '../table/csv.ts';
-import { findHeader, type Header } from '../table/header.ts';
-import { NumberList } from '../table/number-list.ts';
-import { parseNumberTable } from '../table/number-table.ts';
-import { formatNumber, NumberReader } from '../table/numbers.ts';
-import { type Delimiter, dropEmptyEnd, forEachRow } from '../table/rows.ts';
-import { type FileContent, TextFile } from '../text.ts';
+import { formatNumber } from '../table/numbers.ts';
 import { unpack } from './gzip.ts';
+import { rowsOf } from './index.ts';
 import { isNpy, npyHeader, parseNpy } from './npy.ts';
 
 /** A matrix from a file, with names if the file has them. */
@@ -45,39 +41,30 @@ export function matrixToCsv({ columns, values, rowNames, columnNames }: NamedMat
 
 /** Reads a `.npy` matrix, or a table of numbers with or without names. */
 export async function parseMatrix(fileName: string, content: FileContent): Promise<StoredMatrix> {
-  const unpacked = await unpack(fileName, content);
-  const file = isNpy(unpacked) ? undefined : new TextFile(fileName, unpacked);
-  const header = file && namesLine(file);
-  if (header) return parseNamedMatrix(file, header);
-  const [array] = file ? parseNumberTable(file, {}).map(evenRows) : [parseNpy(fileName, unpacked as Uint8Array)];
-  if (array?.shape.length !== 2) throw new InputError(`${fileName}: this is not a matrix`);
-  return { rows: array.shape[0], columns: array.shape[1], values: array.values };
+  const file = new DataFile(fileName, await unpack(fileName, content));
+  const array: Partial<NumberBlock> | undefined = isNpy(file.bytes)
+    ? parseNpy(fileName, file.bytes)
+    : await readTable(file);
+  if (!array?.values || array.shape?.length !== 2) throw new InputError(`${fileName}: this is not a matrix`);
+  const { shape, values, labels } = array;
+  const matrix = { rows: shape[0], columns: shape[1], values };
+  if (!labels?.columns.length) return matrix;
+  if (labels.columns.length !== shape[1]) {
+    throw new InputError(
+      `${array.placeOf?.(0)}: there are ${shape[1]} entries, but the header names ${labels.columns.length}`,
+    );
+  }
+  return { ...matrix, rowNames: labels.rows, columnNames: labels.columns.map(textOf) };
 }
 
-/** The line of column names. We head its first cell `name`; pandas and R leave that cell empty. */
-function namesLine(file: TextFile): Omit<Header, 'columns'> | undefined {
-  const delimiter = /^(?:"")?([,;\t])/.exec(file.head)?.[1] as Delimiter | undefined;
-  return findHeader(file, ['name']) ?? (delimiter && { delimiter, line: 1 });
-}
-
-function parseNamedMatrix(file: TextFile, { delimiter, line: first }: Omit<Header, 'columns'>): NamedMatrix {
-  const numbers = new NumberReader(file.name, delimiter);
-  const values = new NumberList(file.name);
-  const rowNames: string[] = [];
-  let columnNames: string[] | undefined;
-  forEachRow(file, delimiter, first - 1, ([name, ...cells], line) => {
-    dropEmptyEnd(cells, columnNames?.length ?? 0);
-    if (!columnNames) {
-      columnNames = cells.map(textOf);
-      return;
-    }
-    if (cells.length !== columnNames.length) {
-      throw faultAt(file, line, `there are ${cells.length} entries, but the header names ${columnNames.length}`);
-    }
-    rowNames.push(textOf(name));
-    for (const cell of cells) values.push(numbers.read(cell, line, 'an entry'));
-  });
-  numbers.checkMarks();
-  columnNames ??= [];
-  return { rows: rowNames.length, columns: columnNames.length, values: values.view().slice(), rowNames, columnNames };
+async function readTable(file: DataFile): Promise<NumberBlock | undefined> {
+  const [{ Sheet }, { readBlocks }] = await Promise.all([
+    import('../table/sheet.ts'),
+    import('../table/number-rows.ts'),
+  ]);
+  const sheet = new Sheet(await rowsOf(file), { expected: [['name']] });
+  // We head the column of names `name`, and pandas and R leave it unheaded. The names may be numbers.
+  const label = /^(name|)$/i.test(sheet.headings?.[0] ?? '-') ? 0 : sheet.labelColumn();
+  const choice = label === 0 ? { data: 1, label, mayRepeat: true } : { data: 0 };
+  return readBlocks(sheet, choice, 'image', { given: {} }).map(evenRows)[0];
 }

@@ -1,12 +1,35 @@
 // NumPy's .npy format, versions 1 to 3: https://numpy.org/doc/stable/reference/generated/numpy.lib.format.html
 import { InputError } from '../../core/errors.ts';
 import { quote } from '../../core/faults.ts';
-import { checkLimit, MAX_ARRAY_ENTRIES, withCommas } from '../limits.ts';
+import type { DataFile } from '../file.ts';
+import { blockFromArray, entryCount, type NumberArray } from '../kinds/number-block.ts';
+import { checkLimit, MAX_ARRAY_ENTRIES, MAX_ITEMS, withCommas } from '../limits.ts';
+import { itemsFromBlocks, itemsFromRows } from '../on-demand.ts';
+import { type RowSource, valueRows } from '../table/rows.ts';
+import type { FileFormat } from './format.ts';
 
-/** An array of numbers in which the last index varies fastest. */
-export interface NumberArray {
-  readonly shape: readonly number[];
-  readonly values: Float64Array;
+export const npy: FileFormat = {
+  extensions: ['npy'],
+  options: ['columns', 'splitBy', 'stack'],
+  recognises: ({ extension, bytes }) => extension === 'npy' || isNpy(bytes),
+  rows,
+  items: (file, settings) =>
+    settings.columns?.every((name) => /^\d+$/.test(name)) || settings.given.columns || settings.given.splitBy
+      ? itemsFromRows(rows(file), settings)
+      : itemsFromBlocks(file, [blockFromArray(file.name, file.stem, parseNpy(file.name, file.bytes))], settings),
+};
+
+function rows(file: DataFile): RowSource {
+  const { shape, values } = parseNpy(file.name, file.bytes);
+  const [length = 1, width = 1] = shape;
+  if (shape.length > 2)
+    throw new InputError(`${file.name}: it has ${shape.length} axes, so it has no columns to choose`);
+  checkLimit(file.name, length, MAX_ITEMS, 'rows');
+  return valueRows(
+    file,
+    Array.from({ length }, (_, i) => [...values.subarray(i * width, (i + 1) * width)]),
+    false,
+  );
 }
 
 export interface NpyHeader {
@@ -48,8 +71,8 @@ function halfToNumber(bits: number): number {
   return sign * (exponent ? (1024 + fraction) * 2 ** (exponent - 25) : fraction * 2 ** -24);
 }
 
-export function isNpy(content: Uint8Array | string): content is Uint8Array {
-  return typeof content !== 'string' && MAGIC.every((byte, i) => content[i] === byte);
+export function isNpy(bytes: Uint8Array): boolean {
+  return MAGIC.every((byte, i) => bytes[i] === byte);
 }
 
 /** The bytes that come before the entries of a little-endian array in C order. */
@@ -80,10 +103,6 @@ export function parseNpyHeader(fileName: string, bytes: Uint8Array): NpyHeader {
     shape: (shape[1].match(/\d+/g) ?? []).map(Number),
     offset: start + length,
   };
-}
-
-export function entryCount(shape: readonly number[]): number {
-  return shape.reduce((count, length) => count * length, 1);
 }
 
 /** Plain float64 entries are not copied, and so share the memory of `bytes`. */

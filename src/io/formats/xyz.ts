@@ -1,14 +1,16 @@
-// XYZ and extended XYZ (https://github.com/libAtoms/extxyz): frames of an atom count, a comment and the atoms.
-
+// XYZ, extended XYZ (https://github.com/libAtoms/extxyz) and Tinker's XYZ: frames of an atom count, a comment and atoms.
 import { faultAt, quote } from '../../core/faults.ts';
 import type { PointCloud } from '../../persistence/sample.ts';
 import { elementOf } from '../elements.ts';
-import { stemOf } from '../file-names.ts';
-import { type ItemNotes, numberedName, type ParseOptions, warn } from '../item.ts';
+import { type DataFile, detached, Lines } from '../file.ts';
+import { isMoleculeFile } from '../file-names.ts';
+import { type ItemNotes, numberedName } from '../item.ts';
 import { checkLimit, MAX_COMMENT_CHARACTERS, MAX_ITEMS, MAX_POINTS, withCommas } from '../limits.ts';
-import { Lines } from '../table/lines.ts';
+import type { ReadSettings } from '../options.ts';
 import { isNumber, NumberReader } from '../table/numbers.ts';
-import { detached, type TextFile } from '../text.ts';
+import { split } from '../table/rows.ts';
+import type { FileFormat } from './format.ts';
+import { isPeriodic, parseComment, propertyOf } from './xyz-comment.ts';
 
 type Molecule = PointCloud & ItemNotes;
 
@@ -19,164 +21,159 @@ interface AtomLayout {
 }
 
 const SHORTEST_ATOM_LINE = '0 0 0'.length;
-const PAIR =
-  /\s*("[^"]*"|[^\s="]+)(?:\s*=\s*("[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'|\{[^{}]*\}|\[(?:[^[\]]|\[[^[\]]*\])*\]|\S+))?/y;
+const ATOM_COUNT = /^(\d+)(\s+(#|atoms?$).*)?$/i;
+/** Tinker has its title after the count, then perhaps a cell, and numbers its atoms. */
+const TINKER_START =
+  /^\s*\d+(?:[ \t].*)?\r?\n([ \t]*[\d.]+(?:[ \t]+[\d.]+){5}[ \t]*\r?\n)?[ \t]*1[ \t]+[A-Za-z]\S*([ \t]+-?[\d.]+){4}/;
+const LAMMPS_COMMENT = /^Atoms\. Timestep:/;
 
-/** Whether the text starts as XYZ does. Scanners write bare rows of coordinates under the same extension. */
-export function startsWithAtomCount(file: TextFile): boolean {
-  const words = (new Lines(file).nextFilled() ?? '').split(/[\s,]+/, 3);
-  return words.length < 3 || !words.every(isNumber);
-}
+export const xyz: FileFormat = {
+  extensions: ['xyz', 'extxyz'],
+  options: ['cluster', 'atomTypes'],
+  recognises({ name, head }, { input, given }) {
+    // Scanners write bare rows of coordinates under the same extension.
+    const words = /\S.*/.exec(head)?.[0].split(/[\s,]+/, 3) ?? [];
+    if (words.length === 3 && words.every(isNumber)) return false;
+    return isMoleculeFile(name) || given.input === 'xyz' || (input === 'xyz' && /^\d+$/.test(words[0]) && !words[1]);
+  },
+  items(file, settings) {
+    const frames = new FrameReader(file, settings).frames();
+    return frames.map((frame, index) => {
+      if (!frame.name) return { ...frame, name: numberedName(file.stem, index, frames.length) };
+      return frames.length === 1 ? { ...frame, alias: file.stem } : frame;
+    });
+  },
+};
 
-export function parseXyz(file: TextFile, options: ParseOptions): Molecule[] {
-  const lines = new Lines(file);
-  const numbers = new NumberReader(file.name, ' ');
-  const frames: Molecule[] = [];
-  for (let line = lines.nextFilled(); line !== undefined; line = lines.nextFilled()) {
-    const count = /^(\d+)(\s+(#|atoms?$).*)?$/i.exec(line)?.[1];
-    if (count === undefined) {
-      skipTrailingNotes(file, lines, line, frames.at(-1), options);
-      break;
-    }
-    checkLimit(file.name, frames.push(readFrame(file, lines, numbers, Number(count), options)), MAX_ITEMS, 'molecules');
+class FrameReader {
+  readonly #file: DataFile;
+  readonly #settings: ReadSettings;
+  readonly #lines: Lines;
+  readonly #numbers: NumberReader;
+  readonly #tinker: RegExpExecArray | null;
+  /** The whole numbers that were taken for atomic numbers. */
+  readonly #atomicNumbers = new Set<number>();
+
+  constructor(file: DataFile, settings: ReadSettings) {
+    this.#file = file;
+    this.#settings = settings;
+    this.#lines = new Lines(file);
+    this.#numbers = new NumberReader(file.name);
+    this.#tinker = TINKER_START.exec(file.head.slice(0, 1000));
   }
-  numbers.checkMarks();
-  const stem = stemOf(file.name);
-  return frames.map((frame, index) => {
-    if (!frame.name) return { ...frame, name: numberedName(stem, index, frames.length) };
-    return frames.length === 1 ? { ...frame, alias: stem } : frame;
-  });
-}
 
-function readFrame(
-  file: TextFile,
-  lines: Lines,
-  numbers: NumberReader,
-  count: number,
-  options: ParseOptions,
-): Molecule {
-  const start = lines.number;
-  checkLimit(`${file.name}, line ${start}`, count, MAX_POINTS, 'atoms');
-  const cutShort = (): Error =>
-    faultAt(file, start, `the file ends before the comment line and ${withCommas(count)} atoms promised here`);
-  const comment = lines.next()?.trim();
-  if (comment === undefined || count * SHORTEST_ATOM_LINE > file.size) throw cutShort();
-  if (count === 0) throw faultAt(file, start, 'the molecule has no atoms');
-  checkLimit(`${file.name}, line ${start + 1}`, comment.length, MAX_COMMENT_CHARACTERS, 'characters of comment');
-  const { name, properties } = parseComment(detached(comment));
-  if (properties && isPeriodic(properties) && !options.cluster) {
-    throw faultAt(
-      file,
-      start + 1,
-      'the cell is periodic, which is not supported; use --cluster to take its atoms as an isolated cluster',
-    );
-  }
-  const { element, position } = atomLayout(file, start + 1, propertyOf(properties, 'properties'));
-  const coordinates = new Float64Array(3 * count);
-  const elements: string[] = [];
-  for (let atom = 0; atom < count; atom++) {
-    const symbol = element === 0 && position === 1 ? scanAtom(lines, numbers, coordinates, atom) : undefined;
-    if (symbol) {
-      elements.push(symbol);
-      continue;
+  frames(): Molecule[] {
+    const [file, lines] = [this.#file, this.#lines];
+    const frames: Molecule[] = [];
+    for (let line = lines.nextFilled(); line !== undefined; line = lines.nextFilled()) {
+      const [, count, title] = (this.#tinker ? /^(\d+)\s*(.*)$/ : ATOM_COUNT).exec(line) ?? [];
+      if (count === undefined) this.#skipNote(line, frames.at(-1));
+      else checkLimit(file.name, frames.push(this.#frame(Number(count), title)), MAX_ITEMS, 'molecules');
     }
-    const line = lines.nextFilled();
-    if (line === undefined) throw cutShort();
-    const words = line.split(/\s+/);
-    if (words.length < Math.max(position + 3, (element ?? 0) + 1)) {
-      const expected = `atom ${atom + 1} of the ${count} that line ${start} promises, as an element and 3 coordinates`;
-      throw faultAt(file, lines.number, `expected ${expected}, but found ${quote(line)}`);
+    this.#numbers.checkMarks();
+    const { size } = this.#atomicNumbers;
+    if (size > 0 && Math.max(...this.#atomicNumbers) === size) {
+      file.warn(
+        `the atoms' numbers, 1 to ${size}, are read as atomic numbers; if they are types, name them with --atom-types`,
+      );
     }
-    if (element !== undefined) elements.push(elementOf(words[element]) ?? otherLabel(file, lines, words[element]));
-    for (let axis = 0; axis < 3; axis++) {
-      const value = numbers.read(words[position + axis], lines.number, 'a coordinate', name || undefined);
-      if (!Number.isFinite(value))
-        throw faultAt(file, lines.number, `a coordinate${name && ` of ${quote(name)}`} is infinite`);
-      coordinates[3 * atom + axis] = value;
+    return frames;
+  }
+
+  #frame(count: number, title: string): Molecule {
+    const [file, lines, tinker] = [this.#file, this.#lines, this.#tinker];
+    const start = lines.number;
+    checkLimit(`${file.name}, line ${start}`, count, MAX_POINTS, 'atoms');
+    const cutShort = (): Error =>
+      faultAt(file, start, `the file ends before the comment line and ${withCommas(count)} atoms promised here`);
+    const comment = tinker ? title : lines.next()?.trim();
+    if (comment === undefined || count * SHORTEST_ATOM_LINE > file.bytes.length) throw cutShort();
+    if (count === 0) throw faultAt(file, start, 'the molecule has no atoms');
+    checkLimit(`${file.name}, line ${start + 1}`, comment.length, MAX_COMMENT_CHARACTERS, 'characters of comment');
+    const isLammps = LAMMPS_COMMENT.test(comment);
+    const { name, properties } = parseComment(isLammps ? '' : detached(comment));
+    if ((tinker?.[1] ? lines.next() : properties && isPeriodic(properties)) && !this.#settings.cluster) {
+      const remedy = 'use --cluster to take its atoms as an isolated cluster';
+      throw faultAt(file, start + 1, `the cell is periodic, which is not supported; ${remedy}`);
     }
+    const { element, position } = tinker
+      ? { element: 1, position: 2 }
+      : atomLayout(file, start + 1, propertyOf(properties, 'properties'));
+    const coordinates = new Float64Array(3 * count);
+    const elements: string[] = [];
+    for (let atom = 0; atom < count; atom++) {
+      const line = lines.nextFilled();
+      if (line === undefined) throw cutShort();
+      const words = split(line, ' ');
+      if (words.length < Math.max(position + 3, (element ?? 0) + 1)) {
+        const expected = `atom ${atom + 1} of the ${count} that line ${start} promises, as an element and 3 coordinates`;
+        throw faultAt(file, lines.number, `expected ${expected}, but found ${quote(line)}`);
+      }
+      if (element !== undefined) elements.push(this.#element(words[element], isLammps));
+      for (let axis = 0; axis < 3; axis++) {
+        const value = this.#numbers.read(words[position + axis], lines.number, 'a coordinate', name || undefined);
+        if (!Number.isFinite(value))
+          throw faultAt(file, lines.number, `a coordinate${name && ` of ${quote(name)}`} is infinite`);
+        coordinates[3 * atom + axis] = value;
+      }
+    }
+    return {
+      kind: 'points',
+      name,
+      dimension: 3,
+      coordinates,
+      ...(element !== undefined && { elements }),
+      ...(properties && { properties }),
+    };
   }
-  return {
-    kind: 'points',
-    name,
-    dimension: 3,
-    coordinates,
-    ...(element !== undefined && { elements }),
-    ...(properties && { properties }),
-  };
-}
 
-/** Takes the next line if it is an element and plain coordinates, and returns the element. */
-function scanAtom(lines: Lines, numbers: NumberReader, coordinates: Float64Array, atom: number): string | undefined {
-  if (!lines.startScan()) return undefined;
-  lines.skipDelimiter(' ');
-  const symbol = elementOf(lines.scanWord());
-  for (let i = 3 * atom; i < 3 * atom + 3; i++) {
-    coordinates[i] = lines.skipDelimiter(' ') ? numbers.scan(lines) : Number.NaN;
-    if (Number.isNaN(coordinates[i])) return undefined;
+  /** Dummy atoms and force-field types keep their labels. */
+  #element(label: string, isLammps: boolean): string {
+    const [file, { atomTypes }] = [this.#file, this.#settings];
+    // Force fields call carbons CA or CO and hydrogens HO, which are not calcium, cobalt and holmium.
+    if (this.#tinker)
+      return /^[CHNOSP][A-Z]/.test(label) && !/^(CL|SI)/.test(label)
+        ? this.#forceFieldType(label)
+        : (elementOf(label) ?? label);
+    if (label[0] > '9' || !isNumber(label)) return elementOf(label) ?? label;
+    const number = Number(label);
+    if (!Number.isInteger(number)) {
+      throw faultAt(file, this.#lines.number, `${quote(label)} is neither an element nor an atomic number`);
+    }
+    if (atomTypes) {
+      const symbol = elementOf(atomTypes[number - 1] ?? '');
+      if (symbol) return symbol;
+      throw faultAt(file, this.#lines.number, `--atom-types gives no element for type ${number}`);
+    }
+    if (isLammps) {
+      file.warn(
+        'LAMMPS numbers its atom types, so the elements are not known; name them in order, as in --atom-types C,H',
+      );
+      return `type${number}`;
+    }
+    if (number < 200) this.#atomicNumbers.add(number);
+    return elementOf(label) ?? label;
   }
-  return symbol && lines.endScan(true) ? symbol : undefined;
-}
 
-/** Dummy atoms and force-field types keep their labels. A fraction means that the element's column is missing. */
-function otherLabel(file: TextFile, lines: Lines, label: string): string {
-  if (/^\d+$/.test(label) || !isNumber(label)) return label;
-  throw faultAt(file, lines.number, `${quote(label)} is neither an element nor an atomic number`);
-}
+  #forceFieldType(label: string): string {
+    this.#file.warn('atom names of two capitals, such as CA, are read as the element of the first');
+    return label[0];
+  }
 
-/** Lines after the last frame, such as QM9's frequencies and SMILES, are passed over unless atoms are among them. */
-function skipTrailingNotes(
-  file: TextFile,
-  lines: Lines,
-  first: string,
-  previous: Molecule | undefined,
-  options: ParseOptions,
-): void {
-  const start = lines.number;
-  const after = previous ? ` after the ${previous.coordinates.length / 3} atoms of the molecule above` : '';
-  for (let line: string | undefined = first; line !== undefined; line = lines.nextFilled()) {
+  /** Lines between frames, such as QM9's frequencies and SMILES, are passed over unless they are atoms. */
+  #skipNote(line: string, previous: Molecule | undefined): void {
     const [label, ...rest] = line.split(/\s+/, 4);
     const isAtom = rest.length === 3 && rest.every(isNumber) && (elementOf(label) || !isNumber(label));
-    if (isAtom || !previous) throw faultAt(file, start, `expected an atom count${after}, but found ${quote(first)}`);
+    if (isAtom || !previous) {
+      const after = previous ? ` after the ${previous.coordinates.length / 3} atoms of the molecule above` : '';
+      throw faultAt(this.#file, this.#lines.number, `expected an atom count${after}, but found ${quote(line)}`);
+    }
+    this.#file.warn('ignored the text after the atoms', this.#lines.number);
   }
-  warn(options, `${file.name}: ignored the text from line ${start} on, which has no atoms`);
-}
-
-/** A comment is the molecule's name, unless it is a list of `key=value` pairs, which may include a name. */
-function parseComment(comment: string): { name: string; properties?: Record<string, string> } {
-  if (!comment.includes('=')) return { name: comment };
-  const pairs: [string, string][] = [];
-  const words: string[] = [];
-  PAIR.lastIndex = 0;
-  for (let match = PAIR.exec(comment); match; match = PAIR.exec(comment)) {
-    if (match[2] === undefined) words.push(match[1]);
-    else pairs.push([unquote(match[1]), unquote(match[2].replace(/[,;]$/, ''))]);
-  }
-  // Formulas such as CH2=CH2 have the form of a pair, so it takes a number or a word for a key to make a list.
-  if (!pairs.some(([key, value]) => isNumber(value) || /^\w[a-z_]{2}|^NAME$/.test(key))) return { name: comment };
-  const properties = Object.fromEntries(pairs);
-  const isExtended = propertyOf(properties, 'properties') !== undefined;
-  return {
-    name: propertyOf(properties, 'name')?.trim() ?? (words.length > 0 && !isExtended ? comment : ''),
-    properties,
-  };
-}
-
-function unquote(text: string): string {
-  return /^(".*"|'.*')$/.test(text) ? text.slice(1, -1).replace(/\\(["\\])/g, '$1') : text;
-}
-
-function propertyOf(properties: Record<string, string> | undefined, key: string): string | undefined {
-  return Object.entries(properties ?? {}).find(([name]) => name.toLowerCase() === key)?.[1];
-}
-
-/** A cell is periodic in every direction unless `pbc` says otherwise. */
-function isPeriodic(properties: Record<string, string>): boolean {
-  const pbc = propertyOf(properties, 'pbc');
-  return pbc === undefined ? propertyOf(properties, 'lattice') !== undefined : /[t1]/i.test(pbc);
 }
 
 /** From a description such as `species:S:1:pos:R:3:forces:R:3`. */
-function atomLayout(file: TextFile, line: number, description: string | undefined): AtomLayout {
+function atomLayout(file: DataFile, line: number, description: string | undefined): AtomLayout {
   if (description === undefined) return { element: 0, position: 1 };
   const fields = description.toLowerCase().split(':');
   const starts = new Map<string, number>();

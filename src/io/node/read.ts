@@ -1,14 +1,16 @@
 import { Buffer } from 'node:buffer';
-import { createReadStream, type Dirent, readdirSync, readFileSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { createReadStream, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import process from 'node:process';
 import { InputError } from '../../core/errors.ts';
 import { someOf } from '../../core/faults.ts';
 import { didYouMean } from '../../core/suggest.ts';
-import { extensionOf, isDataFile, isMoleculeFile } from '../file-names.ts';
+import { extensionOf, isMoleculeFile } from '../file-names.ts';
+import { isDataFile } from '../formats/index.ts';
 import { parseMatrix, type StoredMatrix } from '../formats/matrix.ts';
-import { type Item, type ParseOptions, warn } from '../item.ts';
+import { type Item, type WarningOptions, warn } from '../item.ts';
 import { checkLimit, MAX_FILE_BYTES, MAX_PIPE_BYTES } from '../limits.ts';
+import type { ParseOptions } from '../options.ts';
 import { type InputFile, parseFiles } from '../parse.ts';
 import { parseTable, type Table, type TableOptions } from '../table/table.ts';
 import { fileFault } from './errors.ts';
@@ -65,30 +67,53 @@ function readFault(path: string, error: unknown): unknown {
   return fileFault('read', path, error, isMistyped ? didYouMean(basename(path), readdirSync(folder)) : '');
 }
 
-/** A folder gives its molecules if it has any, else its data files, in natural order: 2 before 10. */
-export function filesAt(path: string, options: Pick<ParseOptions, 'onWarning'>): string[] {
-  let entries: Dirent[];
+/**
+ * A folder and its subfolders give their molecules if they have any, else their other data files, else their
+ * workbooks, in natural order: 2 before 10. `except` is a table of targets that may lie among them.
+ */
+export function filesAt(path: string, options: WarningOptions, except?: string): string[] {
+  let names: string[];
   try {
     if (path === '-' || !statSync(path).isDirectory()) return [path];
-    entries = readdirSync(path, { withFileTypes: true }).filter(({ name }) => !name.startsWith('.'));
+    names = namesUnder(path).filter((name) => resolve(path, name) !== (except && resolve(except)));
   } catch (error) {
     throw readFault(path, error);
   }
-  const names = entries.map(({ name }) => name).sort(new Intl.Collator('en', { numeric: true }).compare);
-  const folders = entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
   // A matrix that we stored has its record beside it.
-  const matrices = names
-    .filter((name) => name.endsWith('.npy.json'))
-    .flatMap((name) => [name, basename(name, '.json')]);
-  const notData = new Set([...folders, ...matrices]);
-  const hasMolecules = names.some(isMoleculeFile);
-  const isData = (name: string): boolean =>
-    (hasMolecules ? isMoleculeFile(name) : isDataFile(name) || extensionOf(name) === '') &&
-    !/^(readme|licen[cs]e|copying)\b/i.test(name) &&
-    !notData.has(name);
-  const data = new Set(names.filter(isData));
-  if (data.size === 0) throw new InputError(`${path}: the folder has no data files directly in it`);
+  const matrices = new Set(
+    names.filter((name) => name.endsWith('.npy.json')).flatMap((name) => [name, name.slice(0, -'.json'.length)]),
+  );
+  const usable = names.filter(
+    (name) => !/^(readme|licen[cs]e|copying)\b/i.test(basename(name)) && !matrices.has(name) && !name.endsWith('/'),
+  );
+  const isOtherData = (name: string): boolean =>
+    extensionOf(name) !== 'xlsx' && (isDataFile(name) || extensionOf(name) === '');
+  const data = new Set(
+    [isMoleculeFile, isOtherData, isDataFile].map((test) => usable.filter(test)).find(({ length }) => length > 0),
+  );
+  if (data.size === 0) throw new InputError(`${path}: the folder has no data files`);
   const others = names.filter((name) => !data.has(name));
   if (others.length > 0) warn(options, `${path}: passed over ${someOf(others)}`);
+  const folders = new Set([...data].map(dirname));
+  if (folders.delete('.') && folders.size > 0) {
+    warn(options, `${path}: besides its own files, those in ${someOf([...folders])} are read`);
+  }
   return [...data].map((name) => join(path, name));
+}
+
+/** A folder that is not entered ends in a slash: a link, which may form a loop, or an unfinished matrix. */
+function namesUnder(root: string, folder = '', order = new Intl.Collator('en', { numeric: true })): string[] {
+  const entries = readdirSync(join(root, folder), { withFileTypes: true }).filter(
+    ({ name }) => !/^(\.|~\$)/.test(name),
+  );
+  return entries
+    .sort((a, b) => order.compare(a.name, b.name))
+    .flatMap((entry) => {
+      const name = join(folder, entry.name);
+      if (entry.isDirectory())
+        return /\.partial$|^node_modules$/.test(entry.name) ? `${name}/` : namesUnder(root, name, order);
+      return entry.isSymbolicLink() && statSync(join(root, name), { throwIfNoEntry: false })?.isDirectory()
+        ? `${name}/`
+        : name;
+    });
 }

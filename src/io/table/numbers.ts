@@ -1,8 +1,7 @@
 // Numbers as programs and spreadsheets spell them.
 
 import { faultAt, quote } from '../../core/faults.ts';
-import { type Cursor, POINT, scanDecimal, ZERO } from './decimal.ts';
-import type { Delimiter } from './rows.ts';
+import type { Delimiter } from '../options.ts';
 
 const INFINITY = /^[+-]?(inf|infinity|∞)$/i;
 const MISSING = /^(|-+|\?|\.|[+-]?nan|#?n\/?a|<na>|null|none)$/i;
@@ -10,7 +9,8 @@ const DECIMAL_COMMA = /^[+-]?(\d*|\d{1,3}([. ']\d{3})+),\d+(e[+-]?\d+)?$/i;
 const GROUPED = /^[+-]?[1-9]\d{0,2}([, ']\d{3})+(\.\d*)?$/;
 /** The mark in 1,234 or 1.234 may set off thousands or decimals. */
 const TWO_READINGS = /^\s*[+-]?[1-9]\d{0,2}[.,]\d{3}\s*$/;
-const LONGEST_DOUBTFUL = ' -123.456 '.length;
+const POINT = 46;
+const ZERO = 48;
 
 /** Whether a cell is empty or says that its value is not available. */
 export function isMissing(cell: string): boolean {
@@ -29,11 +29,20 @@ export function isNumber(cell: string): boolean {
   return !Number.isNaN(toNumber(cell));
 }
 
+export function isWord(cell: string): boolean {
+  return !isNumber(cell) && !isMissing(cell);
+}
+
+export function isWhole(cell: string): boolean {
+  return /^\s*\d+\s*$/.test(cell);
+}
+
 function unusualNumber(cell: string): number {
-  // Typeset minus signs and spaces, then Fortran's and Mathematica's exponents.
+  // Typeset minus signs, digits and spaces, then Fortran's and Mathematica's exponents.
   const plain = cell
     .trim()
     .replaceAll('−', '-')
+    .replace(/[＋－．０-９]/g, (wide) => wide.normalize('NFKC'))
     .replace(/\s/g, ' ')
     .replace(/(?<=[\d.])(d|\*\^)(?=[+-]?\d+$)/i, 'e');
   if (INFINITY.test(plain)) return plain[0] === '-' ? -Infinity : Infinity;
@@ -41,7 +50,11 @@ function unusualNumber(cell: string): number {
   return Number(GROUPED.test(plain) ? plain.replace(/[, ']/g, '') : plain);
 }
 
-interface Cell {
+function mayEndInThreeDecimals(cell: string): boolean {
+  return cell.charCodeAt(cell.length - 4) === POINT || cell.charCodeAt(cell.length - 1) < ZERO;
+}
+
+interface MarkedCell {
   readonly text: string;
   readonly line: number;
 }
@@ -49,12 +62,12 @@ interface Cell {
 /** Reads the numbers of one file or column, and refuses those whose decimal mark the others leave in doubt. */
 export class NumberReader {
   readonly #file: { readonly name: string };
-  readonly #delimiter: Delimiter;
+  readonly #delimiter: Delimiter | undefined;
   /** For each mark, the first cell that surely uses it for decimals, and the first that may. */
-  readonly #sure: Record<string, Cell | undefined> = {};
-  readonly #doubtful: Record<string, Cell | undefined> = {};
+  readonly #sure: Record<string, MarkedCell | undefined> = {};
+  readonly #doubtful: Record<string, MarkedCell | undefined> = {};
 
-  constructor(fileName: string, delimiter: Delimiter) {
+  constructor(fileName: string, delimiter?: Delimiter) {
     this.#file = { name: fileName };
     this.#delimiter = delimiter;
   }
@@ -62,8 +75,12 @@ export class NumberReader {
   /** `what` and its `owner` name the cell in a message. The result may be infinite but is never NaN. */
   read(cell: string, line: number, what: string, owner?: string): number {
     const plain = Number(cell);
-    // Once a decimal point has been seen, further ones matter only in the short form 1.234.
-    if (plain % 1 && this.#sure['.'] && (cell.length > LONGEST_DOUBTFUL || this.#doubtful['.'])) return plain;
+    // Most cells say nothing new about the marks: a short whole number, or one more fraction unlike 1.234.
+    if (Number.isInteger(plain)) {
+      if (cell.length < 4 && (cell.charCodeAt(0) > ZERO || cell === '0')) return plain;
+    } else if (this.#sure['.'] && !Number.isNaN(plain) && (this.#doubtful['.'] || !mayEndInThreeDecimals(cell))) {
+      return plain;
+    }
     const value = toNumber(cell);
     if (Number.isNaN(value)) {
       const text = cell.trim();
@@ -72,16 +89,6 @@ export class NumberReader {
     }
     if (cell.length > 2) this.#noteMark(cell, line);
     return value;
-  }
-
-  /** The plain, finite decimal at the cursor. NaN means that `read` must decide. */
-  scan(cursor: Cursor): number {
-    const start = cursor.at;
-    const value = scanDecimal(cursor);
-    const { text, at } = cursor;
-    const hasThreeDecimals = at - start > 4 && text.charCodeAt(at - 4) === POINT;
-    const isFirstDoubtful = hasThreeDecimals && !this.#doubtful['.'] && TWO_READINGS.test(text.slice(start, at));
-    return Number.isFinite(value) && !isFirstDoubtful ? value : Number.NaN;
   }
 
   /** Call once all are read. */

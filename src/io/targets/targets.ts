@@ -1,13 +1,15 @@
-// Joins a table to items by name, never by row order.
+// Joins a table to items by name, or in order where the user asked for that.
 import { InputError } from '../../core/errors.ts';
 import { quote, someOf } from '../../core/faults.ts';
-import { didYouMean, fold } from '../../core/suggest.ts';
-import { isDataFile, stemOf } from '../file-names.ts';
+import { checkOptions } from '../../core/options.ts';
+import { didYouMean, fold, nearTwins } from '../../core/suggest.ts';
+import { stemOf, withoutExtension } from '../file-names.ts';
+import { isDataFile } from '../formats/index.ts';
 import { type ItemNotes, warn } from '../item.ts';
+import { requireColumn } from '../table/column-names.ts';
 import { textOf } from '../table/csv.ts';
-import { requireColumn } from '../table/header.ts';
 import { isMissing, isNumber, NumberReader } from '../table/numbers.ts';
-import { type Table, tableOfProperties } from '../table/table.ts';
+import { TARGET_OPTIONS, type Table, tableOfProperties } from '../table/table.ts';
 
 export interface TargetOptions {
   /** The column to predict. Without it, `targets` is empty. */
@@ -41,6 +43,7 @@ export function joinTargets<Named extends NamedItem>(
   givenTable: Table | undefined,
   options: TargetOptions,
 ): Joined<Named> {
+  checkOptions('joinTargets', options, TARGET_OPTIONS);
   const table = givenTable ?? tableOfProperties(allItems);
   if (!table) throw new InputError('there are no targets: give a table with --targets, or keys in extended XYZ');
   const columnOf = (name: string): number => requireColumn(table.source, table.columns, name);
@@ -51,7 +54,7 @@ export function joinTargets<Named extends NamedItem>(
 
   const repeated: string[] = [];
   const rowOf = rowFinder(table, used, (name) => repeated.push(name));
-  const allRows = allItems.map(rowOf);
+  const allRows = table.nameColumn < 0 ? rowsInOrder(table, allItems.length) : allItems.map(rowOf);
   if (repeated.length > 0) warn(options, `${table.source} repeats the rows of ${someOf(repeated)}, with equal values`);
   const lacks = (row: number): number | undefined => used.find((column) => isAbsent(table.rows[row][column]));
   const isComplete = allRows.map((row) => row >= 0 && lacks(row) === undefined);
@@ -91,7 +94,14 @@ function placeOf({ source, lines }: Table, row: number): string {
 }
 
 function nameIn(table: Table, row: number): string {
-  return textOf(table.rows[row][table.nameColumn]);
+  return table.nameColumn < 0 ? `row ${row + 1}` : textOf(table.rows[row][table.nameColumn]);
+}
+
+function rowsInOrder({ source, rows, mayHaveHeader }: Table, count: number): number[] {
+  const first = mayHaveHeader && rows.length === count + 1 ? 1 : 0;
+  if (rows.length === first + count) return Array.from({ length: count }, (_, i) => first + i);
+  const hint = rows.length === count + 1 ? '; if the first row is a header, give it a word' : '';
+  throw new InputError(`${source} has ${rows.length} rows, but there are ${count} items to match in order${hint}`);
 }
 
 /** Finds an item's row by its exact name; failing that, whatever the case and spacing; then by its file's name. */
@@ -112,13 +122,27 @@ function rowFinder(
   };
   const exact = index((name) => name);
   let loose: Map<string, number[]>[] | undefined;
-  const lookUp = (name: string): number[] | undefined => {
+  const lookUp = ({ name, alias, origin }: NamedItem): number[] | undefined => {
     if (exact.has(name)) return exact.get(name);
-    loose ??= [index(fold), index((cell) => fold(isDataFile(cell) ? stemOf(cell) : cell))];
-    return loose[0].get(fold(name)) ?? loose[1].get(fold(name));
+    const path = (cell: string): string =>
+      fold(isDataFile(cell) ? withoutExtension(cell) : cell)
+        .replaceAll('\\', '/')
+        .replace(/^\.\//, '');
+    loose ??= [index(fold), index(path), index((cell) => fold(isDataFile(cell) ? stemOf(cell) : cell))];
+    const [byName, byPath, byStem] = loose;
+    // An item that stands for its file answers to the ends of the file's path, the longest first.
+    const file =
+      origin && [name, alias].some((own) => own && stemOf(`${own}.x`) === stemOf(origin.file))
+        ? path(withoutExtension(origin.file)).split('/')
+        : [];
+    const byEnd = file.map((_, i) => byPath.get(file.slice(i).join('/'))).find(Boolean);
+    const byAlias =
+      alias === undefined ? undefined : (exact.get(alias) ?? byName.get(fold(alias)) ?? byStem.get(fold(alias)));
+    return byName.get(fold(name)) ?? byEnd ?? byStem.get(fold(name)) ?? byAlias;
   };
-  return ({ name, alias }) => {
-    const [first, ...others] = lookUp(name) ?? (alias === undefined ? undefined : lookUp(alias)) ?? [-1];
+  return (item) => {
+    const { name } = item;
+    const [first, ...others] = lookUp(item) ?? [-1];
     const other = others.find((row) =>
       used.some((column) => table.rows[row][column].trim() !== table.rows[first][column].trim()),
     );
@@ -169,7 +193,7 @@ function numbersIn(table: Table, column: number, rows: readonly number[]): numbe
   // Rows that no item uses can still show which decimal mark the column has.
   const cells = table.rows.map((row) => textOf(row[column]));
   const wanted = new Set(rows);
-  const reader = new NumberReader(table.source, table.delimiter ?? ' ');
+  const reader = new NumberReader(table.source, table.delimiter);
   const values = cells.map((cell, row) => {
     if (!wanted.has(row) && !isNumber(cell)) return Number.NaN;
     const what = `the ${table.columns[column]} of ${quote(nameIn(table, row))}`;
@@ -184,11 +208,7 @@ function numbersIn(table: Table, column: number, rows: readonly number[]): numbe
 /** Labels keep their letter case, which may matter (`Cs` and `CS`), but near twins are reported. */
 function labelsIn(table: Table, column: number, rows: readonly number[], options: TargetOptions): string[] {
   const labels = rows.map((row) => textOf(table.rows[row][column]).normalize());
-  const spellings = new Map<string, string>();
-  for (const label of new Set(labels)) {
-    const twin = spellings.get(fold(label));
-    if (twin) warn(options, `${table.source}: ${quote(twin)} and ${quote(label)} count as different classes`);
-    spellings.set(fold(label), label);
-  }
+  const twins = nearTwins(new Set(labels));
+  if (twins) warn(options, `${table.source}: ${quote(twins[0])} and ${quote(twins[1])} count as different classes`);
   return labels;
 }

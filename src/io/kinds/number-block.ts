@@ -1,8 +1,12 @@
-import { InputError } from '../core/errors.ts';
-import { numberOf } from './formats/diagram-json.ts';
-import { entryCount, type NumberArray } from './formats/npy.ts';
-import { numberedName } from './item.ts';
-import { checkLimit, MAX_ITEMS } from './limits.ts';
+import { InputError } from '../../core/errors.ts';
+import { numberedName } from '../item.ts';
+import { checkLimit, MAX_ITEMS } from '../limits.ts';
+
+/** An array of numbers in which the last index varies fastest. */
+export interface NumberArray {
+  readonly shape: readonly number[];
+  readonly values: Float64Array;
+}
 
 /** The numbers of one item, from any format, before they are given a meaning. */
 export interface NumberBlock extends NumberArray {
@@ -10,8 +14,15 @@ export interface NumberBlock extends NumberArray {
   /** Present if rows differ in length, in which case the shape is flat. */
   readonly rowLengths?: Float64Array;
   readonly elements?: readonly string[];
+  /** The label of its row, in a stack. */
+  readonly alias?: string;
+  readonly labels?: { readonly rows: readonly string[]; readonly columns: readonly string[] };
   /** The file and line of an entry, for a message. */
   placeOf(index: number): string;
+}
+
+export function entryCount(shape: readonly number[]): number {
+  return shape.reduce((count, length) => count * length, 1);
 }
 
 export function blockFromArray(place: string, name: string, array: NumberArray): NumberBlock {
@@ -24,7 +35,7 @@ export function blockFromArray(place: string, name: string, array: NumberArray):
 
 /** One block for each index of the first axis. */
 export function unstack(block: NumberBlock): NumberBlock[] {
-  const { rowLengths, values } = block;
+  const { rowLengths, values, labels } = block;
   const [count = 1, ...shape] = rowLengths ? [rowLengths.length] : block.shape;
   checkLimit(block.placeOf(0), count, MAX_ITEMS, 'items');
   let end = 0;
@@ -33,6 +44,7 @@ export function unstack(block: NumberBlock): NumberBlock[] {
     end += rowLengths?.[i] ?? entryCount(shape);
     return {
       name: numberedName(block.name, i, count),
+      ...(labels && { alias: labels.rows[i] }),
       shape: rowLengths ? [rowLengths[i]] : shape,
       values: values.slice(start, end),
       placeOf: (index: number) => block.placeOf(start + index),
@@ -40,17 +52,12 @@ export function unstack(block: NumberBlock): NumberBlock[] {
   });
 }
 
-/** Nested JSON lists, all equally long at each level. */
-export function blockFromJson(place: string, name: string, json: unknown): NumberBlock {
-  const shape: number[] = [];
-  for (let level = json; Array.isArray(level); level = level[0]) shape.push(level.length);
-  if (shape.length === 0) throw new InputError(`${place}: expected nested lists of numbers`);
-  const values: number[] = [];
-  const gather = (value: unknown, axis: number): void => {
-    if (axis === shape.length) values.push(numberOf(value));
-    else if (Array.isArray(value) && value.length === shape[axis]) for (const part of value) gather(part, axis + 1);
-    else throw new InputError(`${place}: the lists at depth ${axis} do not all have ${shape[axis]} entries`);
-  };
-  gather(json, 0);
-  return blockFromArray(place, name, { shape, values: new Float64Array(values) });
+/** Refuses a block whose rows differ in length, naming the first that differs. */
+export function evenRows(block: NumberBlock): NumberBlock {
+  const { rowLengths, placeOf } = block;
+  if (!rowLengths) return block;
+  const row = rowLengths.findIndex((length) => length !== rowLengths[0]);
+  throw new InputError(
+    `${placeOf(row * rowLengths[0])}: there are ${rowLengths[row]} numbers, but the rows above have ${rowLengths[0]}`,
+  );
 }

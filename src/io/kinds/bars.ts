@@ -1,5 +1,5 @@
-import { type Bars, barFault } from '../diagram/diagram.ts';
-import { MAX_BARS, MAX_HOMOLOGY_DIMENSION, withCommas } from './limits.ts';
+import { type Bars, barFault } from '../../diagram/diagram.ts';
+import { MAX_BARS, MAX_HOMOLOGY_DIMENSION, withCommas } from '../limits.ts';
 
 export function isDimension(value: unknown): value is number {
   return Number.isInteger(value) && (value as number) >= 0 && (value as number) <= MAX_HOMOLOGY_DIMENSION;
@@ -7,45 +7,45 @@ export function isDimension(value: unknown): value is number {
 
 /** Gathers one diagram's bars, in any order of homology dimension. */
 export class BarCollector {
-  readonly #layers = new Map<number | null, { points: number[]; cutOff: number[] }>();
+  readonly #lists = new Map<number | null, { points: number[]; cutOff: number[] }>();
 
   /** Records a dimension, even if it gets no bars. These methods return what is wrong, if anything is. */
   declare(dimension: number | null): string | undefined {
-    if (this.#layers.has(dimension)) return undefined;
+    if (this.#lists.has(dimension)) return undefined;
     if (dimension !== null && !isDimension(dimension)) {
       return `the homology dimension ${dimension} is not a whole number from 0 to ${MAX_HOMOLOGY_DIMENSION}`;
     }
-    if (this.#layers.size > 0 && (dimension === null || this.#layers.has(null))) {
+    if (this.#lists.size > 0 && (dimension === null || this.#lists.has(null))) {
       return 'some bars have a homology dimension and others have none';
     }
-    this.#layers.set(dimension, { points: [], cutOff: [] });
+    this.#lists.set(dimension, { points: [], cutOff: [] });
     return undefined;
   }
 
   add(dimension: number | null, birth: number, death: number, cutOff = false): string | undefined {
     const fault = barFault(birth, death);
     if (fault) return `the bar (${birth}, ${death}) ${fault}`;
-    const layer = this.#layers.get(dimension);
-    if (!layer) return this.declare(dimension) ?? this.add(dimension, birth, death, cutOff);
-    if (layer.points.length >= 2 * MAX_BARS) return `there are more bars than the limit of ${withCommas(MAX_BARS)}`;
-    if (cutOff) layer.cutOff.push(layer.points.length / 2);
-    layer.points.push(birth, death);
+    const list = this.#lists.get(dimension);
+    if (!list) return this.declare(dimension) ?? this.add(dimension, birth, death, cutOff);
+    if (list.points.length >= 2 * MAX_BARS) return `there are more bars than the limit of ${withCommas(MAX_BARS)}`;
+    if (cutOff) list.cutOff.push(list.points.length / 2);
+    list.points.push(birth, death);
     return undefined;
   }
 
   hasBarsIn(dimension: number | null): boolean {
-    return Boolean(this.#layers.get(dimension)?.points.length);
+    return Boolean(this.#lists.get(dimension)?.points.length);
   }
 
   bars(): Bars[] {
-    if (this.#layers.size === 0) this.declare(null);
-    return [...this.#layers]
+    if (this.#lists.size === 0) this.declare(null);
+    return [...this.#lists]
       .sort(([a], [b]) => (a ?? 0) - (b ?? 0))
-      .map(([dimension, layer]) => {
-        const points = new Float64Array(layer.points);
-        if (layer.cutOff.length === 0) return { dimension, points };
+      .map(([dimension, list]) => {
+        const points = new Float64Array(list.points);
+        if (list.cutOff.length === 0) return { dimension, points };
         const cutOff = new Uint8Array(points.length / 2);
-        for (const index of layer.cutOff) cutOff[index] = 1;
+        for (const index of list.cutOff) cutOff[index] = 1;
         return { dimension, points, cutOff };
       });
   }

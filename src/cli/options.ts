@@ -1,7 +1,8 @@
 // The options that commands share, and what they mean to the library.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../core/errors.ts';
-import { FILTRATION_KINDS, FILTRATION_SETTINGS, POINT_METRICS } from '../diagram/filtration.ts';
+import { pick } from '../core/options.ts';
+import { FILTRATION_KINDS, FILTRATION_SETTING_OPTIONS, FILTRATION_SETTINGS } from '../diagram/filtration.ts';
 import type { Essential } from '../diagram/select.ts';
 import { METRICS, type MetricOptions } from '../distance/settings.ts';
 import { extensionOf } from '../io/file-names.ts';
@@ -12,6 +13,7 @@ import type { TargetOptions } from '../io/targets/targets.ts';
 import type { FiltrationOptions } from '../persistence/options.ts';
 import type { DiagramOptions } from '../pipeline/diagrams.ts';
 import { addComputeOptions, type ComputeFlags } from './compute-options.ts';
+import { addDefinedFlags } from './defined-flags.ts';
 import { choice, group, listValue, numberValue, wholeValue } from './flags.ts';
 
 export interface InputFlags extends ComputeFlags, FiltrationOptions, Omit<ParseOptions, 'onWarning' | 'like'> {
@@ -60,20 +62,15 @@ function addReadingOptions(command: Command): Command {
 }
 
 function addFiltrationOptions(command: Command): Command {
-  return command
+  command
     .addOption(choice('--filtration <kind>', 'default: alpha for points in 2D or 3D, else rips', FILTRATION_KINDS))
     .option('--dimension <list>', 'homology dimensions, such as 1 or 0,1,2', dimensionsValue)
-    .option('--essential <rule>', 'keep or drop bars that never die, or end them at a number', essentialValue)
-    .option('--threshold <value>', 'stop the filtration here', numberValue)
-    .option('--min-persistence <length>', 'drop shorter bars', numberValue)
-    .addOption(choice('--point-metric <name>', 'the distance between points, for rips', POINT_METRICS))
-    .option('--elements <symbols>', 'use only these atoms, such as C,N', listValue)
-    .option('--subsample <count>', 'use this many farthest points', wholeValue)
-    .option('--superlevel', 'sweep an image or series from high values to low')
-    .option('--window <count>', 'embed a series as windows of this many values', wholeValue)
-    .option('--delay <steps>', 'steps between the values of a window', wholeValue)
-    .option('--stride <steps>', 'steps between windows', wholeValue)
-    .option('--memory-limit <GB>', 'refuse a diagram that needs more memory', numberValue);
+    .option('--essential <rule>', 'keep or drop bars that never die, or end them at a number', essentialValue);
+  return addDefinedFlags(command, FILTRATION_SETTING_OPTIONS).option(
+    '--memory-limit <GB>',
+    'refuse a diagram that needs more memory',
+    numberValue,
+  );
 }
 
 /** A new command that reads items and computes. The caller adds its arguments and its own options. */
@@ -115,26 +112,20 @@ export function addTargetOptions(command: Command): Command {
   );
 }
 
-/** Only those that were given, so that spreading the result overrides nothing. */
-function given<Flags, Key extends keyof Flags>(flags: Flags, keys: readonly Key[]): Pick<Flags, Key> {
-  const entries = keys.map((key) => [key, flags[key]]).filter(([, value]) => value !== undefined);
-  return Object.fromEntries(entries);
-}
-
 export function diagramOptions(flags: InputFlags): DiagramOptions {
   const settings = Object.keys(FILTRATION_SETTINGS) as (keyof typeof FILTRATION_SETTINGS)[];
   return {
-    ...given(flags, ['filtration', 'essential', 'memoryLimit', ...settings]),
+    ...pick(flags, ['filtration', 'essential', 'memoryLimit', ...settings]),
     ...(flags.dimension && { dimensions: flags.dimension }),
   };
 }
 
 export function distanceOptions(flags: DistanceFlags): DistanceFlags {
-  return given(flags, ['metric', 'order', 'ground', 'tolerance', 'directions']);
+  return pick(flags, ['metric', 'order', 'ground', 'tolerance', 'directions']);
 }
 
 export function parseOptions(flags: InputFlags): ParseOptions {
-  return given(flags, READING_OPTIONS);
+  return pick(flags, READING_OPTIONS);
 }
 
 /** The format that an output file's extension asks for. With no file or no extension it is the first of `formats`. */

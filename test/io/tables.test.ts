@@ -30,6 +30,7 @@ describe('saved files give their bars', () => {
     ['correlation-lower.csv', { input: 'correlation-matrix' }, { 1: [0.4, 0.8] }],
     ['label-column.csv', { columns: ['PC1', 'PC2'] }, { 1: [0.5, Math.SQRT1_2] }],
     ['perseus-image.txt', { filtration: 'cubical' }, { 1: [1, 5] }],
+    ['masked-image.csv', { filtration: 'cubical' }, { 1: [1, Infinity] }],
     ['square.off', {}, { 1: [0.5, Math.SQRT1_2] }],
     ['edges-from-1.txt', { input: 'edges' }, { 0: [0, 1, 0, 1, 0, 1, 0, Infinity] }, /counted from 1/],
     ['pandas-series-default.csv', SERIES, { 0: [2, 5, 1, Infinity] }],

@@ -2,9 +2,11 @@
 import { InputError } from '../../core/errors.ts';
 import type { Matrix, NamedMatrix } from '../../core/matrix.ts';
 import { DataFile, type FileContent } from '../file.ts';
+import type { WarningOptions } from '../item.ts';
 import { evenRows, type NumberBlock } from '../kinds/number-block.ts';
 import { type Content, csvCell, inPieces, textOf } from '../table/csv.ts';
 import { formatNumber } from '../table/numbers.ts';
+import { WarningList } from '../warnings.ts';
 import { unpack } from './gzip.ts';
 import { rowsOf } from './index.ts';
 import { isNpy, npyHeader, parseNpy } from './npy.ts';
@@ -40,12 +42,17 @@ export function matrixToCsv({ columns, values, rowNames, columnNames }: NamedMat
 }
 
 /** Reads a `.npy` matrix, or a table of numbers with or without names. */
-export async function parseMatrix(fileName: string, content: FileContent): Promise<StoredMatrix> {
+export async function parseMatrix(
+  fileName: string,
+  content: FileContent,
+  options: WarningOptions = {},
+): Promise<StoredMatrix> {
   const file = new DataFile(fileName, await unpack(fileName, content));
   const array: Partial<NumberBlock> | undefined = isNpy(file.bytes)
     ? parseNpy(fileName, file.bytes)
     : await readTable(file);
   if (!array?.values || array.shape?.length !== 2) throw new InputError(`${fileName}: this is not a matrix`);
+  new WarningList().add(file).give(options);
   const { shape, values, labels } = array;
   const matrix = { rows: shape[0], columns: shape[1], values };
   if (!labels?.columns.length) return matrix;
@@ -66,5 +73,9 @@ async function readTable(file: DataFile): Promise<NumberBlock | undefined> {
   // We head the column of names `name`, and pandas and R leave it unheaded. The names may be numbers.
   const label = /^(name|)$/i.test(sheet.headings?.[0] ?? '-') ? 0 : sheet.labelColumn();
   const choice = label === 0 ? { data: 1, label, mayRepeat: true } : { data: 0 };
-  return readBlocks(sheet, choice, 'image', { given: {} }).map(evenRows)[0];
+  const [block] = readBlocks(sheet, choice, 'image', { given: {} }).map(evenRows);
+  if (block && block.shape[0] !== block.shape[1] && sheet.doubt && sheet.doubt !== 'slight') {
+    file.warn('this row may be a header, but is read as data; remove it if it is one', sheet.sample[0].line);
+  }
+  return block;
 }

@@ -32,8 +32,8 @@ export async function readTable(path: string, options: TableOptions = {}): Promi
 }
 
 /** A matrix in a `.npy` or CSV file. */
-export async function readMatrix(path: string): Promise<StoredMatrix> {
-  return parseMatrix(path, await readBytes(path));
+export async function readMatrix(path: string, options: WarningOptions = {}): Promise<StoredMatrix> {
+  return parseMatrix(path, await readBytes(path), options);
 }
 
 /** A whole file, refused before it is read if it is too large. */

@@ -13,6 +13,6 @@ export type Notice =
   | { readonly type: 'warning'; readonly message: string }
   | { readonly type: 'preview'; readonly svg: string };
 
-export type Reply =
+export type CallResult =
   | { readonly type: 'result'; readonly id: number; readonly result: unknown }
   | { readonly type: 'failure'; readonly id: number; readonly name: string; readonly message: string };

@@ -1,5 +1,5 @@
-import type { Call, Notice, Reply } from '../messages.ts';
-import type { Session } from '../worker/session.ts';
+import type { Call, CallResult, Notice } from '../messages.ts';
+import type { Workbench } from '../worker/session.ts';
 
 type Remote<Local> = {
   [Name in keyof Local]: Local[Name] extends (...args: infer Args) => infer Result
@@ -12,7 +12,7 @@ const waiting = new Map<number, { resolve(result: unknown): void; reject(error: 
 let lastId = 0;
 let fault: Error | undefined;
 
-worker.addEventListener('message', ({ data }: MessageEvent<Reply | Notice>) => {
+worker.addEventListener('message', ({ data }: MessageEvent<CallResult | Notice>) => {
   if (!('id' in data)) return;
   if (data.type === 'result') waiting.get(data.id)?.resolve(data.result);
   else waiting.get(data.id)?.reject(Object.assign(new Error(data.message), { name: data.name }));
@@ -25,7 +25,7 @@ worker.addEventListener('error', ({ message }) => {
 });
 
 /** The worker's session, called as if it were here. */
-export const session = new Proxy({} as Remote<Session>, {
+export const session = new Proxy({} as Remote<Workbench>, {
   get:
     (_, method: string) =>
     (...args: unknown[]): Promise<unknown> =>
@@ -37,7 +37,7 @@ export const session = new Proxy({} as Remote<Session>, {
 });
 
 export function onNotice(listener: (notice: Notice) => void): void {
-  worker.addEventListener('message', ({ data }: MessageEvent<Reply | Notice>) => {
+  worker.addEventListener('message', ({ data }: MessageEvent<CallResult | Notice>) => {
     if (!('id' in data)) listener(data);
   });
 }

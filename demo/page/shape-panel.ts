@@ -1,5 +1,5 @@
 // One item beside its diagram, with the slider that grows its balls.
-import type { Shape } from '../worker/shape.ts';
+import type { ItemShape } from '../worker/shape.ts';
 import type { Overview } from '../worker/views.ts';
 import { CloudView } from './cloud-view.ts';
 import { byId, rounded, setOptions } from './dom.ts';
@@ -10,10 +10,10 @@ const item = byId<HTMLSelectElement>('item');
 const slider = byId<HTMLInputElement>('radius');
 const view = new CloudView(byId('cloud'));
 
-let shape: Shape | undefined;
+let shape: ItemShape | undefined;
 
 /** The slider runs from 0 to 1, whatever the data's units. */
-function filtrationValue({ least, greatest }: Shape): number {
+function filtrationValue({ least, greatest }: ItemShape): number {
   return least + slider.valueAsNumber * (greatest - least);
 }
 

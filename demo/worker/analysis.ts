@@ -46,7 +46,7 @@ export async function analyse(
   dataset: Dataset,
   settings: Settings,
   machine: Machine,
-  job: ComputeOptions & { onPreview(svg: string): void },
+  { onPreview, ...job }: ComputeOptions & { onPreview(svg: string): void },
 ): Promise<Analysis> {
   const { target, group, filtration, dimensions, essential } = settings;
   const joined = target
@@ -63,7 +63,7 @@ export async function analyse(
     ...job,
     essential,
     backend: machine.distanceBackend(settings.backend),
-    onBlock: previewer(items.length, job.onPreview),
+    onBlock: previewer(items.length, onPreview),
   });
   const classes = typeof joined?.targets[0] === 'string' ? (joined.targets as string[]) : undefined;
   const comparison =

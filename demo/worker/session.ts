@@ -6,7 +6,7 @@ import { type Dataset, type Example, exampleDataset, type Files, filesDataset, f
 import { DOWNLOADS, type Download, type DownloadName } from './downloads.ts';
 import { Machine, type MachineSummary } from './machine.ts';
 import { type Race, race } from './race.ts';
-import { type Shape, shapeOf } from './shape.ts';
+import { type ItemShape, shapeOf } from './shape.ts';
 import { type Overview, overviewOf, type Tuned, type Tuning, tune } from './views.ts';
 
 export interface Loaded extends Pick<Dataset, 'title' | 'target' | 'group'> {
@@ -17,7 +17,7 @@ export interface Loaded extends Pick<Dataset, 'title' | 'target' | 'group'> {
 const PROGRESS_INTERVAL_MS = 80;
 
 /** What the page can ask for. The data and the analysis are replaced only by a call that succeeds. */
-export class Session {
+export class Workbench {
   readonly #notify: (notice: Notice) => void;
   readonly #machine: Promise<Machine> = Machine.open();
   #dataset!: Dataset;
@@ -75,7 +75,7 @@ export class Session {
     this.#running?.abort();
   }
 
-  shape(item: number): Shape {
+  shape(item: number): ItemShape {
     return shapeOf(this.#analysis.items[item], this.#analysis.diagrams[item]);
   }
 

@@ -1,7 +1,7 @@
 import { barsOf, type Diagram, type Item, type PointCloud } from 'topokernel';
 
 /** What the page needs to draw one item as its balls grow. Values are those of its filtration. */
-export interface Shape {
+export interface ItemShape {
   /** The slider's range and starting place. */
   readonly least: number;
   readonly greatest: number;
@@ -24,7 +24,7 @@ export interface Cloud {
 const MOST_POINTS = 1000;
 const MOST_EDGES = 6000;
 
-export function shapeOf(item: Item, diagram: Diagram): Shape {
+export function shapeOf(item: Item, diagram: Diagram): ItemShape {
   const bars = barsOf(diagram).filter((bar) => bar.every(Number.isFinite));
   const raw = 'kind' in item && item.kind === 'points' ? item : undefined;
   const greatest = bars.reduce((most, [, death]) => Math.max(most, death), bars[0]?.[1] ?? 1);

@@ -34,7 +34,7 @@ interface FitFlags extends InputFlags, TargetFlags, LibraryFlags {
   readonly distances?: string[];
 }
 
-type Options = Omit<FitOptions, 'targets'>;
+type FitSettings = Omit<FitOptions, 'targets'>;
 
 export function register(program: Command): void {
   const command = inputCommand(program, 'fit', 'choose, validate and save a regression or classification model')
@@ -84,7 +84,7 @@ function run(paths: string[], flags: FitFlags): Promise<void> {
   });
 }
 
-async function fitFiles(session: Session, paths: string[], flags: FitFlags, options: Options): Promise<AnyModel> {
+async function fitFiles(session: Session, paths: string[], flags: FitFlags, options: FitSettings): Promise<AnyModel> {
   const alone = await loneMatrix(paths, flags.distances?.join());
   if (alone !== undefined) {
     throw new InputError(`a model holds the diagrams; give them, with --distances ${alone}, or give --precomputed`);
@@ -99,7 +99,7 @@ async function fitMatrix(
   session: Session,
   paths: string[],
   flags: FitFlags,
-  options: Options & { readonly precomputed: PrecomputedKind },
+  options: FitSettings & { readonly precomputed: PrecomputedKind },
 ): Promise<AnyModel> {
   const whole = trainingMatrix(await readOwnMatrix(session, paths, flags), options.precomputed);
   const { items, ...columns } = await session.targets(rowItems(whole, flags));

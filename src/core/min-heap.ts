@@ -1,26 +1,28 @@
 /** A four-way heap of small integers, each present at most once, whose keys can be lowered in place. */
 export class MinHeap {
   size = 0;
-  private keys: Float64Array = new Float64Array(0);
-  private items: Int32Array = new Int32Array(0);
-  private positions: Int32Array = new Int32Array(0);
+  #keys: Float64Array = new Float64Array(0);
+  #items: Int32Array = new Int32Array(0);
+  #positions: Int32Array = new Int32Array(0);
 
   /** Makes room for items below `count`. The heap must be empty. */
   reserve(count: number): void {
-    if (count <= this.items.length) return;
+    if (count <= this.#items.length) return;
     const capacity = Math.ceil(1.25 * count);
-    this.keys = new Float64Array(capacity);
-    this.items = new Int32Array(capacity);
-    this.positions = new Int32Array(capacity).fill(-1);
+    this.#keys = new Float64Array(capacity);
+    this.#items = new Int32Array(capacity);
+    this.#positions = new Int32Array(capacity).fill(-1);
   }
 
   get leastKey(): number {
-    return this.size > 0 ? this.keys[0] : Infinity;
+    return this.size > 0 ? this.#keys[0] : Infinity;
   }
 
   /** Adds an item, or lowers its key. */
   offer(item: number, key: number): void {
-    const { keys, items, positions } = this;
+    const keys = this.#keys;
+    const items = this.#items;
+    const positions = this.#positions;
     let at = positions[item] < 0 ? this.size++ : positions[item];
     while (at > 0) {
       const parent = (at - 1) >> 2;
@@ -37,7 +39,9 @@ export class MinHeap {
 
   /** Removes the item of least key. */
   pop(): number {
-    const { keys, items, positions } = this;
+    const keys = this.#keys;
+    const items = this.#items;
+    const positions = this.#positions;
     const top = items[0];
     const size = --this.size;
     const key = keys[size];
@@ -62,8 +66,8 @@ export class MinHeap {
 
   /** Removes any one item. */
   drop(): number {
-    const item = this.items[--this.size];
-    this.positions[item] = -1;
+    const item = this.#items[--this.size];
+    this.#positions[item] = -1;
     return item;
   }
 }

@@ -1,4 +1,5 @@
 // All that there is to know of a kernel. A new one is a file in kernels/ and a line in the list in settings.ts.
+// Every page loads the definitions, so they import their numerical code only when it is called.
 import type { Context } from '../compute/context.ts';
 import type { OptionDefinitions } from '../core/options.ts';
 import type { Diagram } from '../diagram/diagram.ts';
@@ -50,7 +51,7 @@ export interface CostKernelDefinition<Name extends string = string, Options = ob
 export interface SumKernelDefinition<Name extends string = string, Options = object> extends Common<Name, Options> {
   readonly form: 'sum';
   range(reference: readonly Diagram[]): BandwidthRange;
-  prepare(items: KernelItems, settings: Options): (context: Context, bandwidth: number) => Promise<Computed>;
+  prepare(items: KernelItems, settings: Options): Promise<(context: Context, bandwidth: number) => Promise<Computed>>;
 }
 
 export type KernelDefinition<Name extends string = string> =

@@ -160,7 +160,7 @@ async function familyOf(
       get range(): BandwidthRange {
         return definition.range(items.columns);
       },
-      gram: gramBy(definition.prepare(items, settings)),
+      gram: gramBy(await definition.prepare(items, settings)),
     };
   }
   const { matrix, stats, distances }: Computed & Pick<KernelFamily, 'distances'> =

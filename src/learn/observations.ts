@@ -7,9 +7,11 @@ export interface Predictors {
   readonly groups?: readonly (string | number)[];
   /** Numeric columns by name, for Robinson's estimator. */
   readonly covariates?: Readonly<Record<string, ArrayLike<number>>>;
+  /** What the columns were joined to, so that a result of `joinTargets` can be passed whole. Their order is checked. */
+  readonly items?: readonly { readonly name: string }[];
 }
 
-export const PREDICTOR_OPTIONS = ['groups', 'covariates'] as const satisfies (keyof Predictors)[];
+export const PREDICTOR_OPTIONS = ['groups', 'covariates', 'items'] as const satisfies (keyof Predictors)[];
 
 /** A text column: item i has `levels[codes[i]]`. */
 export interface Labels {
@@ -23,7 +25,10 @@ export interface Design {
   readonly covariates: readonly { readonly name: string; readonly values: Float64Array }[];
 }
 
-export function toDesign({ groups, covariates = {} }: Predictors, names: readonly string[]): Design {
+export function toDesign({ groups, covariates = {}, items = [] }: Predictors, names: readonly string[]): Design {
+  const known = new Set(items.length > 0 ? names : []);
+  const moved = items.find(({ name }, i) => name !== names[i] && known.has(name));
+  if (moved) throw new InputError(`${moved.name} is in another place among the inputs than among the joined items`);
   return {
     groups: groups && toLabels('group', groups, names),
     covariates: Object.entries(covariates).map(([name, values]) => ({ name, values: toNumbers(name, values, names) })),
@@ -32,6 +37,17 @@ export function toDesign({ groups, covariates = {} }: Predictors, names: readonl
 
 export function hasLinearPart({ groups, covariates }: Design): boolean {
   return groups !== undefined || covariates.length > 0;
+}
+
+const MAX_LINEAR_TERMS = 200;
+
+/** Returns the number of coefficients in the linear part, if there are not too many. */
+export function checkLinearTerms({ groups, covariates }: Design): number {
+  const terms = covariates.length + (groups ? groups.levels.length - 1 : 0);
+  if (terms <= MAX_LINEAR_TERMS) return terms;
+  throw new InputError(
+    `Robinson's estimator takes at most ${MAX_LINEAR_TERMS} intercepts and slopes, but the groups and covariates need ${terms}`,
+  );
 }
 
 export function toNumbers(column: string, values: ArrayLike<unknown>, names: readonly string[]): Float64Array {

@@ -13,10 +13,8 @@ import {
   kernelList,
 } from '../kernel/settings.ts';
 import { looBaselines } from '../learn/baseline.ts';
-import { checkLinearTerms } from '../learn/estimators/robinson.ts';
-import { hasLinearPart, PREDICTOR_OPTIONS, type Predictors, toDesign, toNumbers } from '../learn/observations.ts';
-import { SMOOTHERS, type SmootherFit } from '../learn/selection/leave-one-out.ts';
-import { tabulate } from '../learn/selection/tabulate.ts';
+import { checkLinearTerms, PREDICTOR_OPTIONS, type Predictors, toDesign, toNumbers } from '../learn/observations.ts';
+import type { SmootherFit } from '../learn/selection/leave-one-out.ts';
 import { orSingles } from '../learn/selection/units.ts';
 import type { LearningTask } from '../learn/training.ts';
 import type { CostSource } from '../learn/view.ts';
@@ -107,9 +105,9 @@ async function compareItems(
   // A group that is left out has no intercept, and no mean, to predict with.
   const design = holding.byGroup ? { covariates: task.design.covariates } : task.design;
   checkLinearTerms(design);
-  const candidates = await items.candidates();
-  const models = SMOOTHERS.slice(0, hasLinearPart(design) ? 2 : 1);
-  const { fits, notes } = await tabulate(context, candidates, { models, names, targets, design, units });
+  // A page fetches the regression code while it computes the distances.
+  const [{ tabulate }, candidates] = await Promise.all([import('../learn/selection/tabulate.ts'), items.candidates()]);
+  const { fits, notes } = await tabulate(context, candidates, { names, targets, design, units });
   const [onDistances] = KERNELS.filter(isDistanceKernel).flatMap((name) =>
     candidates.filter(({ kernel }) => kernel === name),
   );

@@ -7,7 +7,7 @@ import { equalDiagrams } from '../diagram/equal.ts';
 import { commonFiltration, selectBars } from '../diagram/select.ts';
 import { type DistanceMatrix, type DistanceOptions, distanceMatrix } from '../distance/index.ts';
 import { combiningOrder, type DistanceSettings, distanceSettings } from '../distance/settings.ts';
-import { type KernelFamily, prepareKernel } from '../kernel/gram.ts';
+import type { KernelFamily, KernelOptions } from '../kernel/gram.ts';
 import { isDistanceKernel, KERNEL_OWN_OPTIONS, type KernelParameters, kernelDefinition } from '../kernel/settings.ts';
 import { submatrix } from '../learn/matrices.ts';
 import type { GramMaker } from '../learn/selection/candidate.ts';
@@ -130,14 +130,20 @@ export class DiagramSet implements ItemSet {
       const source = { ...(await this.#distanceSource(metric)), squared: definition.squared };
       return { kernel, source, settings: { kernel, ...metric } };
     }
-    const family = await prepareKernel(this.#diagrams, { ...asked, ...this.#context, against: this.#against });
+    const family = await this.#family(this.#diagrams, { ...asked, against: this.#against });
     const source = family.costs ? { parts: [family.costs], order: 1, squared: false } : this.#gramMaker(family);
     return { kernel, source, settings: family.settings };
   }
 
+  async #family(diagrams: readonly Diagram[], options: KernelOptions): Promise<KernelFamily> {
+    // Loaded on demand, so that a page with the default kernels does without.
+    const { prepareKernel } = await import('../kernel/gram.ts');
+    return prepareKernel(diagrams, { ...options, ...this.#context });
+  }
+
   #gramMaker({ settings, range, gram }: KernelFamily): GramMaker {
     const among = async (items: Int32Array): Promise<GramMaker> =>
-      this.#gramMaker(await prepareKernel(this.#take(items), { ...settings, ...this.#context }));
+      this.#gramMaker(await this.#family(this.#take(items), settings));
     return { range, gram, among };
   }
 }

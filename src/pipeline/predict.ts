@@ -60,7 +60,7 @@ export interface Prediction {
 const BATCH_ENTRIES = 2 ** 23;
 
 /** Some new items against the model's references. */
-interface Batch {
+interface NewBatch {
   readonly source: KernelSource;
   readonly distances: Matrix;
 }
@@ -70,7 +70,7 @@ interface NewItems {
   readonly names: readonly string[];
   readonly design: Design;
   readonly traits?: readonly Omit<NewItem, 'nearestDistance'>[];
-  batches(): AsyncIterable<Batch> | Iterable<Batch>;
+  batches(): AsyncIterable<NewBatch> | Iterable<NewBatch>;
 }
 
 /**
@@ -85,7 +85,10 @@ export function predict(
   return withContext(options, async (context) => {
     const { precomputed, classes, estimator, kernel, references } = model;
     const forItems = precomputed ? COMPUTE_OPTIONS : DIAGRAM_OPTIONS;
-    checkOptions(precomputed ? 'predict on a matrix' : 'predict', options, [
+    // With no target, `joinTargets` gives an empty list of them.
+    const { targets } = options as { targets?: ArrayLike<unknown> };
+    const given = targets?.length === 0 ? { ...options, targets: undefined } : options;
+    checkOptions(precomputed ? 'predict on a matrix' : 'predict', given, [
       'coverage',
       ...PREDICTOR_OPTIONS,
       ...forItems,
@@ -146,14 +149,14 @@ function designFor(
   predictors: Predictors,
   names: readonly string[],
 ): Design {
-  const { groups, covariates = {} } = predictors;
+  const { groups, covariates = {}, items } = predictors;
   const { intercepts = [], slopes = [] } = linearPartOf(estimator) ?? {};
   const unused = givenNames({ ...covariates, groups: intercepts.length > 0 ? undefined : groups }).filter(
     (column) => !slopes.some(({ name }) => name === column),
   );
   if (unused.length > 0) onWarning(`this ${estimator.model} model does not use ${listOf(unused)}`);
   const used = Object.fromEntries(slopes.map(({ name }) => [name, covariates[name]]));
-  return toDesign({ covariates: used, groups: intercepts.length > 0 ? (groups ?? []) : undefined }, names);
+  return toDesign({ items, covariates: used, groups: intercepts.length > 0 ? (groups ?? []) : undefined }, names);
 }
 
 function matrixItems(
@@ -196,7 +199,7 @@ async function diagramItems(
     pointDimension: arePoints && 'dimension' in item ? item.dimension : undefined,
   }));
   const size = Math.ceil(BATCH_ENTRIES / model.references.length);
-  async function* batches(): AsyncGenerator<Batch> {
+  async function* batches(): AsyncGenerator<NewBatch> {
     for (let start = 0; start < diagrams.length; start += size) {
       yield await compareWithReferences(context, model, diagrams.slice(start, start + size));
     }
@@ -234,7 +237,7 @@ function isRawList({ filtration, pointDimension }: Model, input: Input): boolean
   return pointDimension === 2 || input[0]?.length !== 2 || typeof input[0][0] !== 'number';
 }
 
-async function compareWithReferences(context: Context, model: Model, diagrams: readonly Diagram[]): Promise<Batch> {
+async function compareWithReferences(context: Context, model: Model, diagrams: readonly Diagram[]): Promise<NewBatch> {
   // The coefficients already hold the spectrum repair, so the kernel is used as it is.
   const { bandwidth, repair: _, ...kernel } = model.kernel;
   // The name is for messages about diagrams that do not match these.

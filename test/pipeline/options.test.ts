@@ -81,3 +81,14 @@ test('a matrix between two sets gets no bandwidth of its own', async () => {
   const cross = await distanceMatrix(diagrams.slice(0, 3), { against: diagrams });
   expect(() => library.gramFromDistances(cross, { kernel: 'gaussian' })).toThrow("training matrix's bandwidth");
 });
+
+test('a result of joinTargets can be passed whole, if the inputs are in its order', async () => {
+  const table = await library.parseTable(
+    't.csv',
+    `name,y\n${diagrams.map(({ name }, i) => `${name},${targets[i]}\n`).join('')}`,
+  );
+  const joined = library.joinTargets(diagrams, table, { target: 'y' });
+  expect((await fit(diagrams, { ...joined, ...quiet, folds: 2 })).validation).toEqual(model.validation);
+  expect(await predict(model, diagrams, library.joinTargets(diagrams, table, {}))).toHaveLength(20);
+  await expect(compare(diagrams.toReversed(), joined)).rejects.toThrow('in another place');
+});

@@ -1,13 +1,9 @@
 // What the kernels on vectors of fixed length share. The homology dimensions follow one another in a vector.
-import type { Context } from '../../compute/context.ts';
 import { InputError } from '../../core/errors.ts';
-import { type Matrix, type NamedMatrix, zeroMatrix } from '../../core/matrix.ts';
+import { type NamedMatrix, zeroMatrix } from '../../core/matrix.ts';
 import type { Diagram } from '../../diagram/diagram.ts';
 import type { SelectOptions } from '../../diagram/select.ts';
 import { checkMagnitudes } from '../magnitudes.ts';
-import { pairwiseMatrix, type Shape } from '../pairwise.ts';
-import { featureDistanceCost, featureDistanceTask } from './feature-distance.ts';
-import { type Computed, onCpu } from './sum-gram.ts';
 
 /** One row for each diagram. Passing `settings` as the options gives new diagrams the same columns. */
 export interface Features<Settings> extends NamedMatrix {
@@ -15,17 +11,6 @@ export interface Features<Settings> extends NamedMatrix {
 }
 
 const MOST_FEATURES = 2 ** 22;
-
-/** The squared distances between vectors. */
-export async function featureCosts(
-  context: Context,
-  { rows, columns, values }: Matrix,
-  shape: Shape,
-): Promise<Computed> {
-  const data = { rows, columns, values };
-  const job = { shape, data, cost: featureDistanceCost(data) };
-  return onCpu(await pairwiseMatrix(context, featureDistanceTask, job), shape);
-}
 
 /** The grid of each homology dimension: the given ones once checked, or else those that cover the diagrams. */
 export function rangesOf(

@@ -6,7 +6,16 @@
 // with mirror images a field is odd across it, and only the upper half is kept.
 import { dot } from '../../numeric/dense.ts';
 import { decay, rise } from '../../numeric/exponential.ts';
-import type { PointSum } from './point-sum.ts';
+import type { Planes } from '../planes.ts';
+
+/** The sum of exp(-(scale · ‖x-y‖)²) · f(weight of x · weight of y), where f is `rise` if mirrored and else identity. */
+export interface PointSum {
+  readonly planes: Planes;
+  readonly scale: number;
+  readonly weights: Float64Array;
+  /** For each plane, whether its points have negative mirror images. */
+  readonly mirrored: readonly boolean[];
+}
 
 /** Gives 3e-12 with mirror images. */
 const SPACING = 0.28;

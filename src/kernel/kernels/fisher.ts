@@ -1,11 +1,7 @@
 // The persistence Fisher kernel (Le and Yamada, 2018).
 import { checkPositive } from '../../core/errors.ts';
 import type { CostKernelDefinition } from '../definition.ts';
-import { pairwiseMatrix } from '../pairwise.ts';
-import { toPlanes } from '../planes.ts';
 import { pointScales } from '../point-scales.ts';
-import { fisherCost, fisherTask } from './fisher-metric.ts';
-import { onCpu } from './sum-gram.ts';
 
 export const fisher: CostKernelDefinition<'fisher', { readonly smoothing?: number }> = {
   name: 'fisher',
@@ -15,7 +11,7 @@ export const fisher: CostKernelDefinition<'fisher', { readonly smoothing?: numbe
     smoothing: checkPositive('smoothing', smoothing ?? pointScales(reference).widths.typical),
   }),
   async costs(context, { all, shape }, { smoothing }) {
-    const data = { planes: toPlanes(all), smoothing: smoothing as number };
-    return onCpu(await pairwiseMatrix(context, fisherTask, { shape, data, cost: fisherCost(data.planes) }), shape);
+    const { fisherCosts, toPlanes } = await import('./numerics.ts');
+    return fisherCosts(context, { planes: toPlanes(all), smoothing: smoothing as number }, shape);
   },
 };

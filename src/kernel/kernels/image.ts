@@ -7,7 +7,7 @@ import { combineRows } from '../../numeric/dense.ts';
 import { decay } from '../../numeric/exponential.ts';
 import type { CostKernelDefinition } from '../definition.ts';
 import { selection } from '../sides.ts';
-import { extremes, type Features, featureCosts, rangesOf, vectorise } from './features.ts';
+import { extremes, type Features, rangesOf, vectorise } from './features.ts';
 
 export interface ImageOptions {
   /** Pixels on a side. Default: 20. */
@@ -30,7 +30,10 @@ export const image: CostKernelDefinition<'image', ImageOptions> = {
   },
   settle: (options, reference) => imageSettings(reference, options),
   features: persistenceImages,
-  costs: (context, { all, shape }, settings) => featureCosts(context, persistenceImages(all, settings), shape),
+  async costs(context, { all, shape }, settings) {
+    const { featureCosts } = await import('./numerics.ts');
+    return featureCosts(context, persistenceImages(all, settings), shape);
+  },
 };
 
 /** Each point's Gaussian in the birth-persistence plane, weighted by its persistence and sampled on a grid. */

@@ -5,7 +5,7 @@ import { type Diagram, type DiagramInput, toDiagrams } from '../../diagram/diagr
 import { SELECT_OPTIONS, type SelectOptions, selectBars } from '../../diagram/select.ts';
 import type { CostKernelDefinition } from '../definition.ts';
 import { selection } from '../sides.ts';
-import { extremes, type Features, featureCosts, rangesOf, vectorise } from './features.ts';
+import { extremes, type Features, rangesOf, vectorise } from './features.ts';
 
 export interface LandscapeOptions {
   /** Samples of each level. Default: 100. */
@@ -28,7 +28,10 @@ export const landscape: CostKernelDefinition<'landscape', LandscapeOptions> = {
   },
   settle: (options, reference) => landscapeSettings(reference, options),
   features: persistenceLandscapes,
-  costs: (context, { all, shape }, settings) => featureCosts(context, persistenceLandscapes(all, settings), shape),
+  async costs(context, { all, shape }, settings) {
+    const { featureCosts } = await import('./numerics.ts');
+    return featureCosts(context, persistenceLandscapes(all, settings), shape);
+  },
 };
 
 /** At each sampled t, the `levels` greatest values of min(t - birth, death - t) that are above zero. */

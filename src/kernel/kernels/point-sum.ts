@@ -4,16 +4,9 @@
 import { decay, LARGEST_EXPONENT, rise } from '../../numeric/exponential.ts';
 import { type PairCost, pairTask } from '../pairwise.ts';
 import { type Planes, precedes } from '../planes.ts';
-import { Fields } from './fields.ts';
+import { Fields, type PointSum } from './fields.ts';
 
-/** The sum of exp(-(scale · ‖x-y‖)²) · f(weight of x · weight of y), where f is `rise` if mirrored and else identity. */
-export interface PointSum {
-  readonly planes: Planes;
-  readonly scale: number;
-  readonly weights: Float64Array;
-  /** For each plane, whether its points have negative mirror images. */
-  readonly mirrored: readonly boolean[];
-}
+export type { PointSum };
 
 /** Without its factor 1/8πσ. */
 export function scaleSpaceSum(planes: Planes, bandwidth: number): PointSum {

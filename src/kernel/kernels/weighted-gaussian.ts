@@ -1,10 +1,7 @@
 // The persistence-weighted Gaussian kernel (Kusano, Fukumizu and Hiraoka, 2016).
 import { checkPositive } from '../../core/errors.ts';
 import type { SumKernelDefinition } from '../definition.ts';
-import { toPlanes } from '../planes.ts';
 import { pointScales } from '../point-scales.ts';
-import { weightedGaussianSum } from './point-sum.ts';
-import { pointSumMatrix } from './sum-gram.ts';
 
 export interface WeightOptions {
   /** For `weighted-gaussian`, a bar weighs arctan((persistence / weightScale) ^ weightPower). Default: the median. */
@@ -25,7 +22,8 @@ export const weightedGaussian: SumKernelDefinition<'weighted-gaussian', WeightOp
     weightPower: checkPositive('weightPower', weightPower),
   }),
   range: (reference) => pointScales(reference).widths,
-  prepare({ all, shape }, settings) {
+  async prepare({ all, shape }, settings) {
+    const { pointSumMatrix, toPlanes, weightedGaussianSum } = await import('./numerics.ts');
     const planes = toPlanes(all);
     const { weightScale, weightPower } = settings as Required<WeightOptions>;
     return (context, width) =>

@@ -6,7 +6,7 @@ import { addScaled, dot, multiplyVector } from '../../numeric/dense.ts';
 import { symmetricEigen } from '../../numeric/eigen.ts';
 import { mean } from '../../numeric/statistics.ts';
 import type { EstimatorDefinition } from '../definition.ts';
-import { type Design, hasLinearPart, takeDesign } from '../observations.ts';
+import { checkLinearTerms, type Design, hasLinearPart, takeDesign } from '../observations.ts';
 import { type Columns, type Smoothed, smooth } from './smooth.ts';
 
 /** One coefficient of the linear part. */
@@ -58,16 +58,6 @@ const TRIMMED_SHARE = 0.05;
 const LEAST_SINGULAR_VALUE = 0.1;
 /** Eigenvalues of the normal equations are rounding noise below this. */
 const LEAST_EIGENVALUE = 1e-10;
-const MAX_LINEAR_TERMS = 200;
-
-/** Returns the number of coefficients in the linear part, if there are not too many. */
-export function checkLinearTerms({ groups, covariates }: Design): number {
-  const terms = covariates.length + (groups ? groups.levels.length - 1 : 0);
-  if (terms <= MAX_LINEAR_TERMS) return terms;
-  throw new InputError(
-    `Robinson's estimator takes at most ${MAX_LINEAR_TERMS} intercepts and slopes, but the groups and covariates need ${terms}`,
-  );
-}
 
 export class Robinson {
   /** What `solve` needs smoothed: the targets, the standardised covariates and the groups. */

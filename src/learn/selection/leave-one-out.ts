@@ -1,8 +1,7 @@
 // Scores smoothers by leaving each unit out in turn, which costs no more than fitting them.
 import type { Matrix } from '../../core/matrix.ts';
 import { residualSquares } from '../../numeric/statistics.ts';
-import { estimatorDefinition } from '../estimator.ts';
-import { type PartiallyLinear, predictPartiallyLinear, Robinson } from '../estimators/robinson.ts';
+import { type PartiallyLinear, predictPartiallyLinear, Robinson, robinson } from '../estimators/robinson.ts';
 import { type Smoothed, smooth, smootherRange, smoothOver } from '../estimators/smooth.ts';
 import { checkReached, type Design } from '../observations.ts';
 import { type BandwidthCurve, BandwidthSearch } from './bandwidth-search.ts';
@@ -46,7 +45,7 @@ export class LeaveOneOut {
   readonly #losses = new Map<number, number[]>();
 
   constructor(costs: Matrix, task: SmootherTask) {
-    const linear = task.models.map((model) => estimatorDefinition(model).takesCovariates);
+    const linear = task.models.map((model) => model === robinson.name);
     this.#task = task;
     this.#costs = costs;
     this.#heldOutCosts = separateUnits(costs, task.units);

@@ -3,8 +3,7 @@ import { checkChoice, checkPositive, InputError } from '../../core/errors.ts';
 import type { Matrix } from '../../core/matrix.ts';
 import { checkOptions } from '../../core/options.ts';
 import { type GeodesicKernel, kernelCosts } from '../../kernel/kernels/geodesic.ts';
-import { estimatorDefinition } from '../estimator.ts';
-import { predictPartiallyLinear } from '../estimators/robinson.ts';
+import { predictPartiallyLinear, robinson } from '../estimators/robinson.ts';
 import {
   checkDistances,
   checkReached,
@@ -40,7 +39,7 @@ export function fitSmoother(distances: Matrix, options: SmootherOptions): Smooth
   const targets = toNumbers('target', options.targets, names);
   const design = toDesign(options, names);
   const { kernel = 'gaussian', model = hasLinearPart(design) ? 'robinson' : 'nadaraya-watson', families } = options;
-  estimatorDefinition(checkChoice('model', model, SMOOTHERS)).check?.({ outputs: [targets], design });
+  if (checkChoice('model', model, SMOOTHERS) === robinson.name) robinson.check?.({ outputs: [targets], design });
   const twins = coincidentUnits(distances);
   const units = orSingles(families ? joinUnits(twins, toLabels('family', families, names).codes) : twins);
   const scorer = new LeaveOneOut(kernelCosts(distances, kernel), { models: [model], names, targets, design, units });

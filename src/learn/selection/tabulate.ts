@@ -3,11 +3,11 @@ import type { Context } from '../../compute/context.ts';
 import { runTask } from '../../compute/job.ts';
 import type { Task } from '../../compute/task.ts';
 import { bandwidthGrid, spreadIndices } from '../../kernel/bandwidth.ts';
-import { take, takeDesign } from '../observations.ts';
+import { hasLinearPart, take, takeDesign } from '../observations.ts';
 import { type CostSource, costsOfGram, wholeCosts } from '../view.ts';
 import { BandwidthSearch } from './bandwidth-search.ts';
 import type { Candidate, GramMaker } from './candidate.ts';
-import { LeaveOneOut, type SmootherFit, type SmootherTask } from './leave-one-out.ts';
+import { LeaveOneOut, SMOOTHERS, type SmootherFit, type SmootherTask } from './leave-one-out.ts';
 
 export interface Tabulated {
   readonly fits: SmootherFit[];
@@ -37,8 +37,9 @@ export const searchTask: Task<SmootherTask, CostCandidate, SmootherFit[]> = {
 export async function tabulate(
   context: Context,
   candidates: readonly Candidate[],
-  task: SmootherTask,
+  data: Omit<SmootherTask, 'models'>,
 ): Promise<Tabulated> {
+  const task = { ...data, models: SMOOTHERS.slice(0, hasLinearPart(data.design) ? 2 : 1) };
   const results: Tabulated[] = [];
   for (const { kernel, source } of candidates)
     if ('among' in source) results.push(await searchGrams(kernel, source, task));

@@ -109,6 +109,17 @@ describe('a limit of the machine is named in one line', () => {
     },
   );
 
+  test.each(['distances d.json', 'distances d.json --json'])(
+    'the size of the file that %s prints to',
+    async (words) => {
+      const { status, stderr } = await limited(scratch({ 'd.json': bars(10) }), '-f 1', `${words} > out`);
+      expect([status, stderr]).toEqual([
+        1,
+        expect.stringMatching(/^topokernel: cannot write to standard output: .*\n$/),
+      ]);
+    },
+  );
+
   test.skipIf(process.platform !== 'linux')('memory', async () => {
     const path = scratch({ 'd.json': bars(22_000) });
     const { status, stderr } = await limited(path, '-v 3000000', 'distances d.json --backend cpu -o out.csv');

@@ -122,8 +122,15 @@ export function recordToJson(record: Omit<MatrixRecord, 'version'>): string {
 
 export function parseRecord(path: string, text: string): MatrixRecord {
   const parsed = v.safeParse(v.pipe(v.string(), v.parseJson(), recordSchema), text);
-  if (parsed.success) return parsed.output;
+  if (parsed.success) return migrated(parsed.output);
   const newer = parsed.issues.find((issue) => v.getDotPath(issue) === 'version' && Number(issue.input) > VERSION);
   if (newer) throw new InputError(`${path} has format version ${newer.input}; upgrade topokernel to read it`);
   throw new InputError(`${path} is damaged: its ${v.getDotPath(parsed.issues[0]) ?? 'JSON'} cannot be read`);
+}
+
+/** Version 1 gave the cap of superlevel bars in negated values, and not in the data's own. */
+function migrated(record: MatrixRecord): MatrixRecord {
+  const { version, filtration, settings } = record;
+  if (version > 1 || typeof settings.essential !== 'number' || !filtration?.includes('superlevel true')) return record;
+  return { ...record, settings: { ...settings, essential: 0 - settings.essential } };
 }

@@ -204,9 +204,11 @@ function differenceFrom({ description, dtype }: Target, jobText: string | undefi
   const job = parsed.output;
   if (job.inputs !== inputsHash(description)) return 'on other diagrams';
   if (job.dtype !== dtype) return `in ${job.dtype}`;
-  const conflict = conflictBetween(job.settings, description.settings);
+  // The inputs' hash already covers what became of essential bars, and the sign of a superlevel cap has changed.
+  const [was, now] = [job.settings, description.settings].map((settings) => ({ ...settings, essential: undefined }));
+  const conflict = conflictBetween(was, now);
   if (conflict) return `with ${conflict}`;
-  return conflictBetween(description.settings, job.settings) && 'with other settings';
+  return conflictBetween(now, was) && 'with other settings';
 }
 
 async function readIfPresent(path: string): Promise<string | undefined> {

@@ -8,6 +8,7 @@ import type { NamedMatrix } from '../core/matrix.ts';
 import type { Diagram } from '../diagram/diagram.ts';
 import { matrixToCsv, matrixToNpy } from '../io/formats/matrix.ts';
 import { withCommas } from '../io/limits.ts';
+import { flagOf } from './defined-flags.ts';
 import { wholeValue } from './flags.ts';
 import { type DistanceFlags, distanceOptions, type InputFlags, outputFormat } from './options.ts';
 import type { Outcome, Session } from './session.ts';
@@ -53,11 +54,7 @@ export function streamedPath(flags: MatrixFlags): string | undefined {
 
 export function refuseStreaming(flags: MatrixFlags, reason: string): void {
   const flag = [...STREAMING_FLAGS, 'dryRun' as const].find((key) => flags[key] !== undefined);
-  if (flag) throw new InputError(`${flagName(flag)} ${reason}`);
-}
-
-export function flagName(key: string): string {
-  return `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  if (flag) throw new InputError(`${flagOf(flag)} ${reason}`);
 }
 
 /** The library's options for these flags, but for the diagrams. */

@@ -278,6 +278,23 @@ describe('files of format version 1', () => {
     );
   });
 
+  test('a cap on superlevel bars keeps its meaning, finished or not', async () => {
+    // Made with `essential: -2` in negated values, which left the bars (-n, -2).
+    const filtration = { kind: 'sublevel', superlevel: true } as const;
+    const peaks = [4, 5, 12, 13].map((n) => ({
+      name: `peak ${n}`,
+      filtration,
+      bars: [{ dimension: 0, points: Float64Array.of(-n, Infinity) }],
+    }));
+    const path = copy();
+    const extended = await writeMatrix(path('capped.npy'), peaks, { extend: path('capped.npy') });
+    expect(extended).toMatchObject({ reusedPairs: 3, settings: { essential: 2 } });
+    const resumed = await writeMatrix(path('capped-unfinished.npy'), peaks, extended.settings);
+    expect(resumed.reusedPairs).toBeGreaterThan(0);
+    for (const name of ['capped.npy', 'capped-unfinished.npy'])
+      assertAllClose((await readDistances(path(name))).values, W);
+  });
+
   test('an unfinished run resumes', async () => {
     const path = copy();
     expect((await writeMatrix(path('unfinished.npy'), bars, { order: 1, ground: Infinity })).reusedPairs).toBe(5);

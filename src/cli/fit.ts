@@ -7,7 +7,7 @@ import { ESTIMATOR_OPTIONS, linearPartOf, MODELS } from '../learn/estimator.ts';
 import { submatrix } from '../learn/matrices.ts';
 import { SCHEMES } from '../learn/selection/folds.ts';
 import { fit } from '../pipeline/fit.ts';
-import { type FitOptions, LEARNING_OPTIONS } from '../pipeline/fit-plan.ts';
+import { type FitOptions, kernelsFor, LEARNING_OPTIONS } from '../pipeline/fit-plan.ts';
 import type { AnyModel, Validation } from '../pipeline/model.ts';
 import { modelToJson } from '../pipeline/model-file.ts';
 import { modelText, usedBandwidth } from '../pipeline/model-text.ts';
@@ -76,6 +76,8 @@ function run(paths: string[], flags: FitFlags): Promise<void> {
       targetName: flags.target,
       groupName: flags.group,
     };
+    // Before any file is read, since `--kernel precomputed` would have a matrix read as diagrams.
+    if (!flags.precomputed) kernelsFor(options);
     const model = flags.precomputed
       ? await fitMatrix(session, paths, flags, { ...options, precomputed: flags.precomputed })
       : await fitFiles(session, paths, flags, options);

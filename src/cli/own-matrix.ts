@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { InputError } from '../core/errors.ts';
 import type { StoredMatrix } from '../io/formats/matrix.ts';
 import { readMatrix } from '../io/node/read.ts';
+import type { TableOptions } from '../io/table/table.ts';
 import { rowNamesOf } from '../learn/observations.ts';
 import { flagOf } from './defined-flags.ts';
 import { type InputFlags, parseOptions } from './options.ts';
@@ -26,10 +27,7 @@ export async function readOwnMatrix(
 }
 
 /** The rows of a matrix, as items that a table can be joined to. */
-export function rowItems(
-  matrix: StoredMatrix,
-  { inOrder }: InputFlags & { inOrder?: boolean },
-): { name: string; row: number }[] {
+export function rowItems(matrix: StoredMatrix, { inOrder }: TableOptions): { name: string; row: number }[] {
   if (!matrix.rowNames && !inOrder) {
     throw new InputError(
       'the matrix has no names to find in the table; if their rows are in one order, give --in-order',

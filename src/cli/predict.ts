@@ -3,7 +3,7 @@ import { InputError } from '../core/errors.ts';
 import { unpack } from '../io/formats/gzip.ts';
 import type { StoredMatrix } from '../io/formats/matrix.ts';
 import type { Item, ItemNotes } from '../io/item.ts';
-import { readBytes, readTable } from '../io/node/read.ts';
+import { readBytes } from '../io/node/read.ts';
 import { tableToCsv } from '../io/table/csv.ts';
 import { type TableOptions, tableOfProperties } from '../io/table/table.ts';
 import { joinTargets } from '../io/targets/targets.ts';
@@ -14,7 +14,7 @@ import { modelFromJson } from '../pipeline/model-file.ts';
 import { predict } from '../pipeline/predict.ts';
 import { flagOf } from './defined-flags.ts';
 import { numberValue } from './flags.ts';
-import { diagramOptions, type InputFlags, inputCommand, outputFormat } from './options.ts';
+import { addJoinOptions, diagramOptions, type InputFlags, inputCommand, outputFormat } from './options.ts';
 import { readOwnMatrix, rowItems } from './own-matrix.ts';
 import { runSession, type Session } from './session.ts';
 
@@ -24,10 +24,14 @@ interface PredictFlags extends InputFlags, TableOptions {
   readonly group?: string;
 }
 
-const TABLE_FLAGS = ['targets', 'nameColumn'] as const;
+const TABLE_FLAGS = ['targets', 'nameColumn', 'namePattern', 'inOrder'] as const;
 
 export function register(program: Command): void {
-  inputCommand(program, 'predict', 'apply a saved model, with intervals and a flag for items unlike its training data')
+  const command = inputCommand(
+    program,
+    'predict',
+    'apply a saved model, with intervals and a flag for items unlike its training data',
+  )
     .argument('<model>', 'a file that fit wrote')
     .argument(
       '<input...>',
@@ -38,8 +42,8 @@ export function register(program: Command): void {
     .optionsGroup('For a robinson model:')
     .option('--targets <file>', "a table of the items' groups and covariates (default: the keys of extended XYZ)")
     .option('--group <column>', 'the column of groups (default: the one that fit used)')
-    .option('--name-column <column>', "the column of the items' names (default: name)")
     .action(run);
+  addJoinOptions(command);
 }
 
 function run(modelPath: string, paths: string[], flags: PredictFlags): Promise<void> {
@@ -108,8 +112,7 @@ async function predictorsOf(
   const items: ({ name: string } & ItemNotes)[] = Array.isArray(inputs) ? inputs : rowItems(inputs, flags);
   const group = estimator.intercepts.length > 0 ? (flags.group ?? groupName) : undefined;
   const covariates = estimator.slopes.map(({ name }) => name);
-  if (flags.targets !== undefined) session.protect([flags.targets]);
-  const table = flags.targets === undefined ? tableOfProperties(items) : await readTable(flags.targets, flags);
+  const table = (await session.table()) ?? tableOfProperties(items);
   if (!table) {
     throw new InputError(
       `this model needs each item's ${[group ?? [], covariates].flat().join(', ')}; give a table with --targets`,

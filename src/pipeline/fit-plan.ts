@@ -128,7 +128,7 @@ function toClasses({ targets, targetName = 'the target' }: FitOptions, names: re
   return classes;
 }
 
-export function kernelsFor({ kernel, bandwidth }: FitOptions): Kernel[] {
+export function kernelsFor({ kernel, bandwidth }: Pick<FitOptions, 'kernel' | 'bandwidth'>): Kernel[] {
   if (String(kernel) === 'precomputed') throw new InputError('for a Gram matrix of your own, set precomputed to gram');
   if (bandwidth === undefined) return kernelList(kernel ?? GEODESIC_KERNELS);
   checkPositive('bandwidth', bandwidth);

@@ -23,7 +23,9 @@ export async function readOwnMatrix(
     import('../batch/record.ts'),
     import('../batch/read.ts'),
   ]);
-  return existsSync(recordPath(paths[0])) ? readStoredMatrix(paths[0]) : readMatrix(paths[0]);
+  return existsSync(recordPath(paths[0]))
+    ? readStoredMatrix(paths[0])
+    : readMatrix(paths[0], { onWarning: session.compute.onWarning });
 }
 
 /** The rows of a matrix, as items that a table can be joined to. */

@@ -113,3 +113,17 @@ test('the commands take named matrices, joined to a table in another order', asy
   const { predictions } = await reply(topokernel(path, 'predict m.json new.csv --json'));
   assertAllClose(valuesOf(predictions), valuesOf(await predict(model, cross, quiet)));
 });
+
+test('a matrix without names is joined in order only when that is asked for', async () => {
+  const rowsOf = (places) => places.map((x) => `${targets.map((y) => 1 + x * y).join()}\n`).join('');
+  const path = scratch({
+    'k.csv': rowsOf(targets),
+    'new.csv': rowsOf([0.3, -0.2]),
+    'y.csv': `y\n${targets.join('\n')}\n`,
+  });
+  const command = 'fit k.csv --precomputed gram --targets y.csv --target y --folds 3 -o m.json --json';
+  expect((await topokernel(path, command).exit).stderr).toContain('give --in-order');
+  await reply(topokernel(path, `${command} --in-order`));
+  const { predictions } = await reply(topokernel(path, 'predict m.json new.csv --json'));
+  assertAllClose(valuesOf(predictions), [0.3, -0.2], 1e-4);
+});

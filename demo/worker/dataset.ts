@@ -1,4 +1,5 @@
 import {
+  describeItems,
   InputError,
   type InputKind,
   type Item,
@@ -49,7 +50,7 @@ export async function filesDataset(files: Files, onWarning: (message: string) =>
   }
   const items = await parseFiles(contents(), { input: files.input, onWarning });
   const source = files.data.length === 1 ? files.data[0].name : `${files.data.length} files`;
-  const title = `items from ${source}${given ? `, with targets from ${given.source}` : ''}`;
+  const title = `items from ${source} (${describeItems(items)})${given ? `, with targets from ${given.source}` : ''}`;
   return { title, items, table: given ?? tableOfProperties(items) };
 }
 

@@ -1,3 +1,4 @@
+export { describeItems } from './describe.ts';
 export type { FileContent } from './file.ts';
 export { diagramsToCsv } from './formats/diagram-csv.ts';
 export { diagramsToJson } from './formats/diagram-json.ts';

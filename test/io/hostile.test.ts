@@ -27,6 +27,7 @@ const SEEDS = {
       'gudhi.pers',
       'ripser.txt',
       'giotto.npy',
+      'labelled.npz',
       'volume-fortran.npy',
       ...[
         'bars.npz',

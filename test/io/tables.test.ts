@@ -2,8 +2,7 @@
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { readingOf } from '../../src/core/reading.ts';
-import { barsOf, diagramsOf, matrixToNpy, parseFiles, parseItems } from '../../src/index.ts';
-import { describeItems } from '../../src/io/describe.ts';
+import { barsOf, describeItems, diagramsOf, matrixToNpy, parseFiles, parseItems } from '../../src/index.ts';
 import { fixture, read, readWithWarnings, refusal } from './support.ts';
 
 const RAW = { raw: true };
@@ -200,6 +199,7 @@ test.each([
   ['0,1\n3,4\n7,2\n', RAW, /line 1: "0,1" may be a header/],
   ['2 2\n0.5 1.5\n2.5 3.5\n', RAW, /line 1: "2 2" may be a header/],
   [rowsOf(6, (i) => `0.${i}1,0.9${i},${i % 2}`), RAW, /column 3 may not be data, but is read as such/],
+  ['day,v\nMon,NA\nTue,late\nWed,1\nThu,2\n', SERIES, /line 2: this line may be data, but is passed over/],
   [',v\n0,1\n1,3\n3,2\n', WINDOW, /steps of column 1 are uneven/],
   ['v\n1\n2\n\n4\n3\n', SERIES, /line 4: this empty row/],
   [',a,b\na,0,1\nc,1,0\n', MATRIX, /row 2 is labelled "c", but column 2 "b"/],

@@ -10,8 +10,8 @@ import {
 } from '../../src/io/index.ts';
 import { fixture, refusal, SAVED_FORMS, textOfContent } from './support.ts';
 
-async function join(text, options = {}, items = [{ name: 'b 1' }, { name: 'a' }]) {
-  const table = await parseTable('t.csv', text, options);
+async function join(text, { file = 't.csv', ...options } = {}, items = [{ name: 'b 1' }, { name: 'a' }]) {
+  const table = await parseTable(file, text, options);
   return joinTargets(items, table, { target: 'energy', onWarning: expect.unreachable, ...options });
 }
 
@@ -74,6 +74,7 @@ test.each([
     Buffer.concat([...matrixToNpy({ rows: 2, columns: 1, values: Float64Array.of(-1.25, 2.5) })]),
     { inOrder: true, target: '1' },
   ],
+  ['from .npz', fixture('labelled.npz'), { file: 't.npz' }, ['é', 'b']],
   ['from JSON records', '[{"name": "b", "energy": 2.5}, {"name": "a", "energy": -1.25}]', {}],
   ['below details that name the study', 'Name,My study\nRows,2\nname,energy\na,-1.25\nb,2.5\n', { target: 'energy' }],
 ])('targets are joined %s', async (_, content, options, names = ['a', 'b']) => {

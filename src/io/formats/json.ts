@@ -5,10 +5,10 @@ import type { DataFile } from '../file.ts';
 import { numberedName } from '../item.ts';
 import { blockFromArray, type NumberBlock } from '../kinds/number-block.ts';
 import { checkLimit, MAX_COMMENT_KEYS, MAX_JSON_BYTES, MAX_JSON_DEPTH } from '../limits.ts';
-import { itemsFromBlocks, itemsFromRows } from '../on-demand.ts';
+import { diagramsFromJson, itemsFromBlocks, itemsFromRows } from '../on-demand.ts';
 import { numbersKind } from '../options.ts';
 import { columnRows, type RowSource } from '../table/rows.ts';
-import { diagramsFromJson, isRecord, isStoredDiagrams, numberOf } from './diagram-json.ts';
+import { isRecord, isStoredDiagrams, numberOf } from './diagram-json.ts';
 import type { FileFormat } from './format.ts';
 
 export const json: FileFormat = {

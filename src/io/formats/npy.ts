@@ -20,14 +20,14 @@ export const npy: FileFormat = {
 };
 
 function rows(file: DataFile): RowSource {
-  const { shape, values } = parseNpy(file.name, file.bytes);
+  const { shape, values } = parseNpyCells(file.name, file.bytes);
   const [length = 1, width = 1] = shape;
   if (shape.length > 2)
     throw new InputError(`${file.name}: it has ${shape.length} axes, so it has no columns to choose`);
   checkLimit(file.name, length, MAX_ITEMS, 'rows');
   return valueRows(
     file,
-    Array.from({ length }, (_, i) => [...values.subarray(i * width, (i + 1) * width)]),
+    Array.from({ length }, (_, i) => [...values.slice(i * width, (i + 1) * width)]),
     false,
   );
 }
@@ -130,6 +130,21 @@ export function parseNpy(fileName: string, bytes: Uint8Array): NumberArray {
     for (let i = 0; i < count; i++) values[i] = readEntry(view, i * size, littleEndian);
   }
   return { shape, values: fortranOrder ? toCOrder(shape, values) : values };
+}
+
+/** As `parseNpy`, but it may also be a list of names or class labels, which NumPy pads with zeros in UTF-32. */
+export function parseNpyCells(
+  fileName: string,
+  bytes: Uint8Array,
+): NumberArray | { shape: readonly number[]; values: string[] } {
+  const { dtype, shape, offset } = parseNpyHeader(fileName, bytes);
+  const length = Number(/^<U(\d{1,4})$/.exec(dtype)?.[1]);
+  if (!length || shape.length !== 1 || bytes.length !== offset + 4 * length * shape[0])
+    return parseNpy(fileName, bytes);
+  const codes = new Uint32Array(new Uint8Array(bytes.subarray(offset)).buffer);
+  const text = (i: number): string =>
+    String.fromCodePoint(...codes.subarray(i * length, (i + 1) * length).filter((code) => code > 0 && code < 0x110000));
+  return { shape, values: Array.from({ length: shape[0] }, (_, i) => text(i)) };
 }
 
 function toCOrder(shape: readonly number[], values: Float64Array): Float64Array {

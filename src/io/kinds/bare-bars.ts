@@ -1,8 +1,6 @@
 // Diagrams as other programs write them, with no header.
 import { InputError } from '../../core/errors.ts';
-import { someOf } from '../../core/faults.ts';
 import { barFault, type Diagram } from '../../diagram/diagram.ts';
-import type { DataFile } from '../file.ts';
 import { BarCollector, isDimension } from './bars.ts';
 import type { NumberBlock } from './number-block.ts';
 
@@ -39,16 +37,4 @@ export function diagramFromBlock(block: NumberBlock, giottoFirst: boolean): Diag
     if (fault) throw new InputError(`${placeOf(start)}: ${fault}; ${RAW_HINT}`);
   }
   return { name, bars: collector.bars() };
-}
-
-/** The homology dimensions that keys such as `H0` and `H1` name. Undefined if any key is something else. */
-export function dimensionsOfKeys(file: DataFile, keys: readonly string[]): number[] | undefined {
-  const dimensions = keys.map((key) => Number(/^(?:h|dim(?:ension)?)[ _-]?(\d)$/i.exec(key)?.[1]));
-  if (keys.length > 0 && dimensions.every(isDimension)) return dimensions;
-  if (keys.length > 1 && keys.length < 5 && keys.every((key, i) => key.replace(/^(arr|dgms?)_?/, '') === `${i}`)) {
-    file.warn(
-      `${someOf(keys, 4)} are read as ${keys.length} diagrams; if they are homology dimensions, call them H0, H1`,
-    );
-  }
-  return undefined;
 }

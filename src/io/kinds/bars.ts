@@ -1,4 +1,6 @@
+import { someOf } from '../../core/faults.ts';
 import { type Bars, barFault } from '../../diagram/diagram.ts';
+import type { DataFile } from '../file.ts';
 import { MAX_BARS, MAX_HOMOLOGY_DIMENSION, withCommas } from '../limits.ts';
 
 export function isDimension(value: unknown): value is number {
@@ -49,4 +51,16 @@ export class BarCollector {
         return { dimension, points, cutOff };
       });
   }
+}
+
+/** The homology dimensions that keys such as `H0` and `H1` name. Undefined if any key is something else. */
+export function dimensionsOfKeys(file: DataFile, keys: readonly string[]): number[] | undefined {
+  const dimensions = keys.map((key) => Number(/^(?:h|dim(?:ension)?)[ _-]?(\d)$/i.exec(key)?.[1]));
+  if (keys.length > 0 && dimensions.every(isDimension)) return dimensions;
+  if (keys.length > 1 && keys.length < 5 && keys.every((key, i) => key.replace(/^(arr|dgms?)_?/, '') === `${i}`)) {
+    file.warn(
+      `${someOf(keys, 4)} are read as ${keys.length} diagrams; if they are homology dimensions, call them H0, H1`,
+    );
+  }
+  return undefined;
 }

@@ -12,8 +12,8 @@ export interface ColumnChoice {
   /** A list, or the first of a run that ends with each row, so that rows may differ in length. */
   readonly data: readonly number[] | number;
   readonly label?: number;
-  /** Whether a label may come twice. */
-  readonly mayRepeat?: boolean;
+  /** Whether the labels are surely names, so that they may repeat or start with `#`. */
+  readonly areNames?: boolean;
   readonly split?: number;
   readonly element?: number;
 }
@@ -44,14 +44,14 @@ export function chooseColumns(sheet: Sheet, kind: NumbersKind, settings: ReadSet
   const unclaimed = all.filter((column) => ![split, element, label].includes(column) && (isMatrix || !isBlank(column)));
   const time = isSeries && unclaimed.length > 1 ? timeColumn(sheet, unclaimed, split) : undefined;
   const isPassed = (column: number): boolean =>
-    isNote(sheet, column) || Boolean(settings.stack && CLASS_HEADING.test(headingOf(sheet, column)));
-  const passed = [label, ...unclaimed.filter((column) => column === time || isPassed(column))];
-  for (const column of passed.filter((column) => column !== undefined)) sheet.noteSkipped(column);
+    isNote(sheet, column, split) || Boolean(settings.stack && CLASS_HEADING.test(headingOf(sheet, column)));
+  const passed = new Set([label, ...unclaimed.filter((column) => column === time || isPassed(column))]);
+  for (const column of passed) if (column !== undefined) sheet.noteSkipped(column);
   label = time ?? label;
   if (isSeries && settings.window && label !== undefined && !isEven(stepsOf(sheet, label, split))) {
     file.warn(`the steps of column ${sheet.nameOf(label)} are uneven, but windows take the rows as they come`);
   }
-  let data = unclaimed.filter((column) => !passed.includes(column));
+  let data = unclaimed.filter((column) => !passed.has(column));
   if (data.every((column) => sheet.typeOf(column) === 'text')) {
     throw faultAt(file, sheet.sample[0].line, `expected numbers, but found ${someOf(sheet.sample[0].cells)}`);
   }
@@ -88,12 +88,12 @@ function elementColumn(sheet: Sheet, split: number | undefined): number | undefi
   });
 }
 
-/** Text that cannot say which item a row belongs to: it has gaps, never repeats, or never changes. */
-function isNote(sheet: Sheet, column: number): boolean {
+/** Text that does not name items: another column does, or it has gaps, never repeats or never changes. */
+function isNote(sheet: Sheet, column: number, split: number | undefined): boolean {
   if (!sheet.headings || sheet.typeOf(column) !== 'text') return false;
   const cells = sheet.cellsOf(column);
   const { size } = new Set(cells);
-  return cells.includes('') || size === cells.length || (size === 1 && sheet.isSampleWhole);
+  return split !== undefined || cells.includes('') || size === cells.length || (size === 1 && sheet.isSampleWhole);
 }
 
 /** The differences between a column's values in the first item, or none if it holds text other than dates. */
@@ -122,7 +122,7 @@ function timeColumn(sheet: Sheet, columns: readonly number[], split: number | un
 }
 
 function hasFraction(sheet: Sheet, column: number): boolean {
-  return sheet.cellsOf(column).some((cell) => toNumber(cell) % 1);
+  return sheet.sample.some(({ cells }) => toNumber(cells[column] ?? '') % 1);
 }
 
 /** Refuses columns that may be names, times or classes, which would silently become coordinates or channels. */
@@ -131,15 +131,15 @@ function coordinatesAmong(sheet: Sheet, columns: number[], isSeries: boolean, sp
   const axes = [...'xyzw'].flatMap((axis) => columns.filter((column) => axisOf(column) === axis));
   // Headings such as PC1 and PC2, or the 0 and 1 of pandas.
   const stems = columns.map((column) => /^(\D*)\d+$/.exec(foldHeading(headingOf(sheet, column)))?.[1]);
-  const numbered = columns.filter(
-    (_, i) => stems[i] !== undefined && stems.indexOf(stems[i]) !== stems.lastIndexOf(stems[i]),
-  );
+  const shared = new Set(stems.toSorted().filter((stem, i, sorted) => stem !== undefined && stem === sorted[i + 1]));
+  const numbered = columns.filter((_, i) => shared.has(stems[i]));
   const family = [axes, numbered].find(({ length }) => length > 1);
-  const steps = stepsOf(sheet, columns[0], split);
+  const steps = isSeries ? stepsOf(sheet, columns[0], split) : [];
   // Points that were typed by hand may count up too, but have neither a header nor fractions.
   const isSequence =
-    steps.length > 2 &&
-    (isSeries ? isEven(steps) : !family && counts(sheet.cellsOf(columns[0]))) &&
+    (isSeries
+      ? steps.length > 2 && isEven(steps)
+      : sheet.sample.length > 3 && !family && counts(sheet.cellsOf(columns[0]))) &&
     (sheet.headings || columns.slice(1).every((column) => hasFraction(sheet, column)));
   const members = new Set(family ?? columns);
   const isOther = (column: number): boolean =>
@@ -157,10 +157,10 @@ function warnOfEnds(sheet: Sheet, columns: readonly number[], isSeries: boolean)
   if (columns.length < 2 || sheet.sample.length < 4) return;
   const isCoded = (column: number): boolean =>
     sheet.sample.length > 5 &&
-    new Set(sheet.cellsOf(column)).size > 1 &&
     !hasFraction(sheet, column) &&
+    new Set(sheet.cellsOf(column)).size > 1 &&
     columns.slice(0, 4).every((other) => other === column || hasFraction(sheet, other));
-  const steps = stepsOf(sheet, columns[0]);
+  const steps = isSeries ? stepsOf(sheet, columns[0]) : [];
   const ascends = isSeries ? steps.length > 3 && steps.every((step) => step > 0) : counts(sheet.cellsOf(columns[0]));
   const odd = ascends ? columns[0] : [columns[0], columns[columns.length - 1]].find(isCoded);
   if (odd !== undefined)
@@ -168,7 +168,8 @@ function warnOfEnds(sheet: Sheet, columns: readonly number[], isSeries: boolean)
 }
 
 function mayNotBeData(sheet: Sheet, columns: readonly number[], others: readonly number[], outcome = ''): string {
-  const kept = columns.filter((column) => !others.includes(column)).map((column) => sheet.flagFor(column));
+  const left = new Set(others);
+  const kept = columns.filter((column) => !left.has(column)).map((column) => sheet.flagFor(column));
   const example = kept.length > 6 ? [...kept.slice(0, 3), '…'] : kept;
   const name = sheet.headings ? `the column ${quote(sheet.nameOf(others[0]))}` : `column ${others[0] + 1}`;
   return `${name} may not be data${outcome}; choose with --columns${example.length > 0 ? ` ${example.join()}` : ''}, and give --split-by for a column that names items`;

@@ -18,12 +18,15 @@ export interface TableTop {
   /** The index of the first row of data. */
   readonly start: number;
   readonly doubt?: HeaderDoubt;
+  /** A line above the header that could be data. */
+  readonly strayLine?: number;
 }
 
 export const LABEL_HEADING = /^(|#|id|index|no\.?|name|unnamed: 0)$/;
 /** A value that went wrong, and so no heading: #DIV/0!, <0.1, 2.5 mm or about 2.5. */
 const SPOILT_VALUE = /^#[A-Z/0]+[!?]$|^[^\p{L}[]*\p{Nd}\P{L}*$|(^|\s)-?\d+[.,]\d+(\s\S+|\p{L}{1,2})?$/u;
 const JUDGED_COLUMNS = 50;
+const COMPLETE_RUN = 12;
 
 /** Whether the cells count up from 0 or 1, as pandas and R number rows and columns. */
 export function counts(cells: readonly string[], starts = [0, 1]): boolean {
@@ -39,13 +42,17 @@ export function findTop(rows: readonly Row[], source: RowSource, options: Header
   const first = lines.find(({ isData }) => isData);
   const start = first?.index ?? rows.length;
   if (header === false) return { start };
-  const named = expected.map((names) => withHeadings(lines, names)).find(Boolean) ?? wordsOverNumbers(lines, start);
-  if (named || !first) return named ? at(named) : { start };
+  const asked = expected.map((names) => withHeadings(lines, names)).find(Boolean);
+  const named = asked ?? wordsOverNumbers(lines, start);
+  // Details of an export, such as `Rows,12`, look like data, but not as much as a row of numbers does.
+  const isStray = named && start < named.index && !(asked && rows[start].cells.some(isWord));
+  if (named) return { ...at(named), ...(isStray && { strayLine: rows[start].line }) };
+  if (!first) return { start };
   const [top, ...below] = rows.slice(start);
   // Hera's diagrams often start with the bar 0 1.
   const doubt =
     source.delimiter === ' ' && top.cells.length < 3 && top.cells[0] === '0' ? undefined : doubtOf(top, below);
-  const isSure = doubt === 'strong' && top.cells.length > 2;
+  const isSure = doubt === 'strong' && top.cells.filter(isNumber).length > 2;
   return header || isSure || isSetApart(first, top, below) ? at(first) : { start, doubt };
 }
 
@@ -84,7 +91,10 @@ function judge(rows: readonly Row[], delimiter: Delimiter | undefined): JudgedLi
   const numeric = [...Array(Math.min(width, JUDGED_COLUMNS)).keys()].filter(
     (i) => tally(i, isNumber) > tally(i, isWord),
   );
-  return rows.map((row, index) => {
+  // Nothing below a run of complete rows can be the header, and many small files should not pay for judging it.
+  const isComplete = (row: Row): boolean => body.includes(row) && numeric.every((i) => isNumber(row.cells[i] ?? ''));
+  const run = numeric.length > 0 ? rows.findIndex((_, i) => rows.slice(i, i + COMPLETE_RUN).every(isComplete)) : -1;
+  return rows.slice(0, run < 0 ? undefined : run + 1).map((row, index) => {
     const { cells } = row;
     const isComment = isHashed(row);
     const hasNumber =
@@ -93,19 +103,12 @@ function judge(rows: readonly Row[], delimiter: Delimiter | undefined): JudgedLi
         numeric.length > 0 &&
         numeric.every((column) => SPOILT_VALUE.test(cells[column].trim())));
     // NumPy writes a header as a comment.
-    const own = cells.slice(isSpaced && cells[0] === '#' ? 1 : 0).map((cell) => cell.trim().replace(/^# +/, ''));
+    const own = cells
+      .slice(isSpaced && cells[0] === '#' ? 1 : 0)
+      .map((cell, i) => (i > 0 ? cell : cell.replace(/^\s*# +/, '')).trim());
     const headsNumbers = numeric.some((column) => isWord(own[column] ?? ''));
     const mayBeHeader = headsNumbers || !hasNumber || isAllQuoted(row) || (index === 0 && counts(cells));
-    const headings =
-      mayBeHeader &&
-      lacksLabelHeading(
-        row,
-        own.length,
-        body.filter(({ line }) => line > row.line),
-        delimiter,
-      )
-        ? ['', ...own]
-        : own;
+    const headings = mayBeHeader && lacksLabelHeading(row, own.length, body, delimiter) ? ['', ...own] : own;
     const isOdd = cells.length !== width;
     const isTitle = hasNumber
       ? isWord(cells[0]) && isOdd && headsNumbers
@@ -120,7 +123,7 @@ function judge(rows: readonly Row[], delimiter: Delimiter | undefined): JudgedLi
       headsNumbers,
       fits: headings !== own || own.length === width || (own.length > width && !isSpaced && !isComment),
       isData: isComment ? isNamedRow : !isTitle,
-      isComplete: body.includes(row) && numeric.every((column) => isNumber(cells[column] ?? '')),
+      isComplete: isComplete(row),
       isPlainHeader:
         !isSpaced && width > 1 && new Set(cells).size === width && cells.slice(1).every((cell) => /^\S/.test(cell)),
       isSpaced,
@@ -129,7 +132,8 @@ function judge(rows: readonly Row[], delimiter: Delimiter | undefined): JudgedLi
 }
 
 /** R gives its row names no heading. Unless it quotes them, decimal commas could explain the extra cell too. */
-function lacksLabelHeading(row: Row, length: number, below: readonly Row[], delimiter: Delimiter | undefined): boolean {
+function lacksLabelHeading(row: Row, length: number, body: readonly Row[], delimiter: Delimiter | undefined): boolean {
+  const below = body.filter(({ line }) => line > row.line);
   if (length + 1 !== Math.max(...below.map(({ cells }) => cells.length))) return false;
   if (isAllQuoted(row) && below[0].quoted?.startsWith('"') && !isAllQuoted(below[0])) return true;
   const labels = below.map(({ cells }) => cells[0]);
@@ -141,7 +145,10 @@ function lacksLabelHeading(row: Row, length: number, below: readonly Row[], deli
 function withHeadings(lines: readonly JudgedLine[], names: readonly string[]): JudgedLine | undefined {
   const wanted = names.map(foldHeading);
   const [first, ...others] = lines.filter(({ headings, fits, isComment }) => {
-    const words = wanted.length > 0 && (fits || !isComment) ? headings.filter(isWord).map(foldHeading) : [];
+    const words =
+      wanted.length > 0 && (fits || !isComment)
+        ? headings.filter((cell) => !/^[-+\d.]*$/.test(cell)).map(foldHeading)
+        : [];
     return words.length > 0 && wanted.every((name) => words.includes(name));
   });
   const end = first && (lines.find(({ index, isComplete }) => index > first.index && isComplete)?.index ?? Infinity);
@@ -187,7 +194,7 @@ function isAllQuoted({ quoted }: Row): boolean {
 
 /** pandas numbers its columns 0, 1, 2, and writes every float with a point, so that a bare whole number stands out. */
 function doubtOf(top: Row, below: readonly Row[]): HeaderDoubt | undefined {
-  const numbers = top.cells.filter(isNumber);
+  const numbers = top.cells.slice(0, JUDGED_COLUMNS).filter(isNumber);
   if (numbers.length === 0 || below.length === 0 || !numbers.every(isWhole)) return undefined;
   const others = below.flatMap(({ cells }) => cells.filter(isNumber));
   const standsOut = !others.some((cell) => /^\s*-?\d+\s*$/.test(cell));

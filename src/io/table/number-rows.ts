@@ -54,7 +54,7 @@ export function readBlocks(
   let firstGap: number | undefined;
   let rows: ItemRows | undefined;
   let previous: string | undefined;
-  sheet.forEachRow({ names: split ?? label, isRagged: isRun }, ({ cells, line }, gap) => {
+  sheet.forEachRow({ names: choice.areNames ? label : split, isRagged: isRun }, ({ cells, line }, gap) => {
     const key = split === undefined ? file.stem : (cells[split] ?? '');
     if (key !== previous || !rows) {
       const name = split === undefined ? key : textOf(key);
@@ -72,7 +72,7 @@ export function readBlocks(
     previous = key;
     if (label !== undefined) {
       const text = textOf(cells[label] ?? '');
-      if (!choice.mayRepeat && rows.labels.length > 0) checkLabel(sheet, label, text, rows.labels[0], line);
+      if (!choice.areNames && rows.labels.length > 0) checkLabel(sheet, label, text, rows.labels[0], line);
       if (rows.labels.length < (isRun ? MAX_ITEMS : 1)) rows.labels.push(detached(text));
     }
     const { values } = rows;

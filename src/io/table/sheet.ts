@@ -46,7 +46,7 @@ export class Sheet {
       if (value.cells.length > 0 || rows.at(-1)?.cells.length) rows.push(value);
     }
     const filled = rows.filter(({ cells }) => cells.length > 0);
-    const { headings, start, doubt } = filled.length > 0 ? findTop(filled, source, options) : { start: 0 };
+    const { headings, start, doubt, strayLine } = filled.length > 0 ? findTop(filled, source, options) : { start: 0 };
     this.file = source.file;
     this.delimiter = source.delimiter;
     this.headings = headings;
@@ -56,13 +56,9 @@ export class Sheet {
     this.sample = body.every(isHashed) ? body : body.filter((row) => !isHashed(row));
     this.width = headings?.length ?? Math.max(0, ...this.sample.map(({ cells }) => cells.length));
     this.#unread = [body.length > 0 ? rows.slice(rows.indexOf(body[0])) : [], source.rows];
-    for (const title of this.titles) {
-      const { cells, line } = title;
-      this.file.notes.skipped.add(isHashed(title) ? 'comments' : 'title lines');
-      if (!isHashed(title) && cells.some(isNumber) && !cells.some(isWord)) {
-        this.file.warn('these numbers are passed over, since the header lies below them', line);
-      }
-    }
+    for (const title of this.titles) this.file.notes.skipped.add(isHashed(title) ? 'comments' : 'title lines');
+    if (strayLine)
+      this.file.warn('this line may be data, but is passed over, since the header lies below it', strayLine);
   }
 
   /** A column's first cells. */

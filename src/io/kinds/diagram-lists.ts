@@ -1,0 +1,80 @@
+// Diagrams from JSON: our versioned format, and the plain lists that Python's packages give.
+import { InputError } from '../../core/errors.ts';
+import type { Diagram } from '../../diagram/diagram.ts';
+import type { Filtration } from '../../diagram/filtration.ts';
+import type { DataFile } from '../file.ts';
+import { isRecord, isStoredDiagrams, numberOf, VERSION } from '../formats/diagram-json.ts';
+import { numberedName } from '../item.ts';
+import { BarCollector, dimensionsOfKeys } from './bars.ts';
+import { readFiltration, toBoolean } from './stored-filtration.ts';
+
+export function diagramsFromJson(file: DataFile, json: unknown): Diagram[] {
+  const { name: fileName, stem } = file;
+  if (isStoredDiagrams(json)) {
+    if (typeof json.version === 'number' && json.version > VERSION) {
+      throw new InputError(`${fileName}: a newer version of topokernel wrote this file; upgrade to read it`);
+    }
+    const diagrams = listOf(json.diagrams, fileName, 'diagrams');
+    return diagrams.map((diagram, i) => readDiagram(file, numberedName(stem, i, diagrams.length), diagram));
+  }
+  if (isRecord(json)) {
+    if (typeof json.format === 'string')
+      throw new InputError(`${fileName}: this is a ${json.format} file, not diagrams`);
+    if ('dgms' in json || 'bars' in json || dimensionsOfKeys(file, Object.keys(json)))
+      return [readDiagram(file, stem, json)];
+    return Object.entries(json).map(([name, diagram]) => readDiagram(file, name, diagram));
+  }
+  const list = listOf(json, fileName, 'diagrams');
+  if (Array.isArray(list[0]) && list[0].length > 0 && !Array.isArray(list[0][0])) {
+    return [readDiagram(file, stem, list)];
+  }
+  return list.map((diagram, i) => readDiagram(file, numberedName(stem, i, list.length), diagram));
+}
+
+function listOf(value: unknown, place: string, things: string): unknown[] {
+  if (Array.isArray(value)) return value;
+  throw new InputError(`${place}: expected a list of ${things}`);
+}
+
+function readDiagram(file: DataFile, defaultName: string, value: unknown): Diagram {
+  const record: Record<string, unknown> = isRecord(value) ? value : { bars: [{ points: value }] };
+  const name = typeof record.name === 'string' ? record.name : defaultName;
+  const place = `${file.name}: ${name}`;
+  const keyed = 'bars' in record ? undefined : dimensionsOfKeys(file, Object.keys(record));
+  // Ripser.py lists one diagram for each homology dimension under `dgms`.
+  const lists = Array.isArray(record.dgms)
+    ? record.dgms.map((points, dimension) => ({ dimension, points }))
+    : ((keyed && Object.values(record).map((points, i) => ({ dimension: keyed[i], points }))) ??
+      listOf(record.bars, place, 'bars'));
+  const collector = new BarCollector();
+  for (const list of lists) {
+    const { dimension = null, points, cutOff }: Record<string, unknown> = isRecord(list) ? list : {};
+    const fault = dimension === null ? undefined : collector.declare(numberOf(dimension));
+    if (fault) throw new InputError(`${place}: ${fault}`);
+    for (const [index, bar] of listOf(points, place, '[birth, death] pairs').entries()) {
+      const isCutOff = Array.isArray(cutOff) && Boolean(toBoolean(String(cutOff[index])));
+      const barFault = addBar(collector, dimension === null ? null : numberOf(dimension), bar, isCutOff);
+      if (barFault) throw new InputError(`${place}, bar ${index + 1}: ${barFault}`);
+    }
+  }
+  const filtration = record.filtration ? filtrationOf(place, record.filtration) : undefined;
+  return { name, bars: collector.bars(), ...(filtration && { filtration }) };
+}
+
+function filtrationOf(place: string, stored: unknown): Filtration {
+  const { kind, ...settings } = isRecord(stored) ? stored : { kind: stored };
+  const text = (value: unknown): string => (typeof value === 'string' ? value : (JSON.stringify(value) ?? ''));
+  return readFiltration(
+    place,
+    text(kind),
+    Object.entries(settings).map(([key, value]) => [key, text(value)]),
+  );
+}
+
+function addBar(collector: BarCollector, dimension: number | null, bar: unknown, cutOff: boolean): string | undefined {
+  if (!Array.isArray(bar) || bar.length !== 2 || Array.isArray(bar[0])) return 'this is not a [birth, death] pair';
+  // GUDHI's persistence() gives [dimension, [birth, death]].
+  if (Array.isArray(bar[1])) return addBar(collector, numberOf(bar[0]), bar[1], cutOff);
+  if (bar[1] === null) return 'the death is null, which may stand for NaN or infinity; write "inf" for infinity';
+  return collector.add(dimension, numberOf(bar[0]), numberOf(bar[1]), cutOff);
+}

@@ -1,9 +1,11 @@
 // Tables as pandas, R, NumPy and spreadsheets write them: each is read right, or the user is told why not.
+import fc from 'fast-check';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
+import { InputError } from '../../src/core/errors.ts';
 import { readingOf } from '../../src/core/reading.ts';
 import { barsOf, describeItems, diagramsOf, matrixToNpy, parseFiles, parseItems } from '../../src/index.ts';
-import { fixture, read, readWithWarnings, refusal } from './support.ts';
+import { fixture, read, readWithWarnings, refusal, SAVED_FORMS } from './support.ts';
 
 const RAW = { raw: true };
 const SERIES = { filtration: 'sublevel' };
@@ -210,6 +212,48 @@ test.each([
   ['0 1\n', { cluster: true }, /--cluster is ignored/],
 ])('%j with %j is reported', async (text, options, message) => {
   expect((await readWithWarnings('a.csv', text, options)).warnings).toEqual([expect.stringMatching(message)]);
+});
+
+test('whatever its header, labels and saved form, a cloud is read right or the user is told', async () => {
+  const value = fc.integer({ min: -99_999, max: 99_999 }).map((n) => ((n + 0.5) / 100).toFixed(4));
+  const rows = fc
+    .integer({ min: 2, max: 4 })
+    .chain((width) => fc.array(fc.array(value, { minLength: width, maxLength: width }), { minLength: 4 }));
+  const heading = fc.constantFrom(
+    undefined,
+    (i) => i,
+    (i) => `"${i + 1}"`,
+    (i) => 'xyzw'[i],
+    (i) => `V${i + 1}`,
+    (i) => ['mass', 'Na', 'dose (mg)', 'e'][i],
+  );
+  const label = fc.constantFrom(
+    undefined,
+    (i) => i,
+    (i) => i + 1,
+    (i) => `#${i}`,
+    (i) => `run ${i}`,
+    (i) => `2024-01-${i + 10}`,
+  );
+  const form = fc.constantFrom(...Object.values(SAVED_FORMS));
+  const numRuns = Number(process.env.FUZZ_RUNS ?? 500);
+  let silent = 0;
+  await fc.assert(
+    fc.asyncProperty(rows, heading, label, fc.constantFrom('', 'id'), form, async (cells, head, name, corner, save) => {
+      const header = head ? [[...(name ? [corner] : []), ...cells[0].map((_, i) => head(i))]] : [];
+      const lines = [...header, ...cells.map((row, i) => (name ? [name(i), ...row] : row))];
+      const text = save(`${lines.join('\n')}\n`);
+      const result = await readWithWarnings('c.csv', text, RAW).catch(
+        (error) => void expect(error).toBeInstanceOf(InputError),
+      );
+      if (result?.warnings.length !== 0) return;
+      expect(result.items, text).toMatchObject([{ dimension: cells[0].length, coordinates: cells.flat().map(Number) }]);
+      silent++;
+    }),
+    { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns },
+  );
+  // Refusing everything would pass the property.
+  expect(silent / numRuns).toBeGreaterThan(0.8);
 });
 
 test('names that differ in a sign or between digits are not reported', async () => {

@@ -1,3 +1,4 @@
+import { checkOptions } from '../../core/options.ts';
 import { DataFile, type FileContent } from '../file.ts';
 import { unpack } from '../formats/gzip.ts';
 import type { Item, WarningOptions } from '../item.ts';
@@ -46,6 +47,7 @@ export const TARGET_OPTIONS = [
 
 /** Reads a table as a spreadsheet, pandas, R or NumPy saves it. */
 export async function parseTable(fileName: string, content: FileContent, options: TableOptions = {}): Promise<Table> {
+  checkOptions('reading a table', options, TARGET_OPTIONS);
   const { tableOfTargets } = await import('../targets/target-rows.ts');
   return tableOfTargets(new DataFile(fileName, await unpack(fileName, content)), options);
 }

@@ -168,6 +168,8 @@ const rowsOf = (count, row) => Array.from({ length: count }, (_, i) => `${row(i)
 test.each([
   [`0,1\n${rowsOf(4, (i) => `0.${i}1,0.9${i}`)}`, {}, /line 1: "0,1" may be a header/],
   [rowsOf(4, (i) => `${i},0.${i}1,0.9${i}`), RAW, /column 1 may not be data; choose with --columns 2,3/],
+  ['name,energy,gap\na,1,2\nb,3,4\n', RAW, /may be a table of targets; if it holds points, give --columns energy,gap/],
+  ['a.xyz 1.5\nb.xyz 2.5\n', RAW, /may be a table of targets/],
   ['UMAP1,UMAP2,leiden\n0.5,1.5,3\n', RAW, /"leiden" may not be data/],
   ['x (mm),y (mm),intensity\n0.5,1.5,3\n', RAW, /"intensity" may not be data; choose with --columns 1,2/],
   ['a,b,site\n1,2,north\n3,4,north\n5,6,south\n', RAW, /"site" may not be data.*--split-by/],

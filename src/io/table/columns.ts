@@ -55,6 +55,7 @@ export function chooseColumns(sheet: Sheet, kind: NumbersKind, settings: ReadSet
   if (data.every((column) => sheet.typeOf(column) === 'text')) {
     throw faultAt(file, sheet.sample[0].line, `expected numbers, but found ${someOf(sheet.sample[0].cells)}`);
   }
+  if (isCloud) refuseTargets(sheet, unclaimed, data, label);
   if (isCloud || isSeries) data = coordinatesAmong(sheet, data, isSeries, split);
   else if (kind === 'image' || settings.stack) warnOfEnds(sheet, data, false);
   if (kind === 'image' && data.filter((column) => AXIS_HEADING.test(headingOf(sheet, column))).length > 1) {
@@ -119,6 +120,15 @@ function timeColumn(sheet: Sheet, columns: readonly number[], split: number | un
     sheet.sample[0].line,
     `the column ${sheet.nameOf(column)} may be a time, but is not in order; ${remedy}`,
   );
+}
+
+/** A table of targets often lies among the clouds, and would pass for one with labelled points. */
+function refuseTargets(sheet: Sheet, columns: number[], data: number[], label: number | undefined): void {
+  const names = [label ?? -1, ...columns].find((column) => column >= 0 && sheet.typeOf(column) === 'text');
+  if (names === undefined || data.some((column) => AXIS_HEADING.exec(headingOf(sheet, column))?.[1] === 'x')) return;
+  if (data.length > 1 && headingOf(sheet, names) !== 'name') return;
+  const remedy = `if it holds points, give --columns ${data.slice(0, 6).map((column) => sheet.flagFor(column))}`;
+  throw faultAt(sheet.file, sheet.sample[0].line, `this may be a table of targets; ${remedy}`);
 }
 
 function hasFraction(sheet: Sheet, column: number): boolean {

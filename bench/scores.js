@@ -63,11 +63,15 @@ const examples = {
       const shapes = JSON.parse(gunzipSync(readFileSync(sharedPath(`data/shrec10-diagrams/${signature}.json.gz`))));
       const diagrams = shapes.map(({ shape, diagrams: scales }) => ({
         name: shape,
-        bars: scales.map((pairs, dimension) => ({ dimension, points: Float64Array.from(pairs.flat()) })),
+        bars: scales.map((pairs, k) => ({
+          channel: `scale-${k + 1}`,
+          dimension: null,
+          points: Float64Array.from(pairs.flat()),
+        })),
       }));
       const model = await fit(diagrams, { targets: shapes.map(({ label }) => label), classify: true });
       const { accuracy, baselines } = model.validation;
-      const scales = model.kernel.dimensions.length > 1 ? 'all' : `number ${model.kernel.dimensions[0] + 1}`;
+      const scales = model.kernel.channels.length > 1 ? 'all' : model.kernel.channels[0];
       printRow(signature, chosen(model), scales, percent(accuracy), percent(baselines[0].accuracy));
     }
   },

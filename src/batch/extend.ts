@@ -5,7 +5,7 @@ import { InputError } from '../core/errors.ts';
 import { type Diagram, type DiagramInput, toDiagrams } from '../diagram/diagram.ts';
 import { conflictBetween, kernelParameters } from '../kernel/settings.ts';
 import { selectSides } from '../kernel/sides.ts';
-import { checkSameFiltration, gather, otherBars, otherDimension, placesOf, type Stored } from './read.ts';
+import { checkSameFiltration, gather, otherBars, otherChannel, placesOf, type Stored } from './read.ts';
 import { isKernel, type MatrixSettings, type RecordedItems, sideOf } from './record.ts';
 import { type Batch, isDiagonal, type MatrixOptions, measures, type Solve, type Source, toBatch } from './source.ts';
 
@@ -29,13 +29,15 @@ export async function extension(
   // With bars in a dimension that the stored matrix lacks, a diagram is new whatever its other bars.
   const narrow = given.map(({ names, digests }, side) => ({
     names,
-    digests: digests.map((digest, i) => (otherDimension(sides[side][i], record.settings) === undefined ? digest : '')),
+    digests: digests.map((digest, i) => (otherChannel(sides[side][i], record.settings) === undefined ? digest : '')),
   }));
-  const wider = sides.flat().find((diagram) => otherDimension(diagram, record.settings) !== undefined);
+  const wider = sides.flat().find((diagram) => otherChannel(diagram, record.settings) !== undefined);
   // Where the record does not say, a stored diagram with bars that were left out shows that dimensions were chosen.
   const wereChosen = (): boolean => narrow.some((items, side) => firstAbsent(storedSides[side], items) !== undefined);
   const allDimensions =
-    options.dimensions === undefined && (record.allDimensions ?? (wider === undefined ? undefined : !wereChosen()));
+    options.dimensions === undefined &&
+    options.channels === undefined &&
+    (record.allDimensions ?? (wider === undefined ? undefined : !wereChosen()));
   const [rows, columns] = (allDimensions ? narrow : given).map((items, side) =>
     storedPlaces(stored, sides[side], items, storedSides[side]),
   );
@@ -73,7 +75,7 @@ function widened(context: Context, stored: Stored, wider: Diagram): MatrixSettin
     throw refusal(stored, `its grid cannot take another dimension, and ${otherBars(wider, settings)}`);
   }
   if (allDimensions === undefined) context.onWarning(`using all dimensions: ${otherBars(wider, settings)}`);
-  return { ...settings, dimensions: undefined };
+  return { ...settings, dimensions: undefined, channels: undefined };
 }
 
 /** An extension keeps the grid of images or landscapes, as a model does for new items. */
@@ -142,8 +144,7 @@ function storedPlaces(
   const changed = diagrams.find(({ name }) => name === lost);
   if (!changed)
     throw refusal(stored, `its item ${lost} is not among the inputs; give the old diagrams as well as the new`);
-  const how =
-    allDimensions && otherDimension(changed, settings) !== undefined ? `: ${otherBars(changed, settings)}` : '';
+  const how = allDimensions && otherChannel(changed, settings) !== undefined ? `: ${otherBars(changed, settings)}` : '';
   throw refusal(stored, `the diagram of ${lost} has changed since it was stored${how}`);
 }
 

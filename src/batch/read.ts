@@ -1,6 +1,7 @@
 import { open, readFile, realpath } from 'node:fs/promises';
 import { InputError } from '../core/errors.ts';
 import { type Matrix, type NamedMatrix, zeroMatrix } from '../core/matrix.ts';
+import { type Channel, channelKey, isChosen } from '../diagram/channel.ts';
 import { type Diagram, type DiagramInput, toDiagrams } from '../diagram/diagram.ts';
 import { describeFiltration } from '../diagram/filtration.ts';
 import { commonFiltration, selectBars } from '../diagram/select.ts';
@@ -130,17 +131,18 @@ export function checkSameFiltration({ path, record }: Stored, diagrams: readonly
   }
 }
 
-/** The first homology dimension in which a diagram has bars, but for those of `settings`. */
-export function otherDimension({ bars }: Diagram, { dimensions }: MatrixSettings): number | undefined {
-  const isOther = ({ dimension, points }: Diagram['bars'][number]): boolean =>
-    dimension !== null && dimensions !== undefined && !dimensions.includes(dimension) && points.length > 0;
-  return bars.find(isOther)?.dimension ?? undefined;
+/** The first channel in which a diagram has bars, but for those of `settings`. */
+export function otherChannel({ bars }: Diagram, settings: MatrixSettings): Channel | undefined {
+  return bars.find((list) => list.points.length > 0 && !isChosen(list, settings));
 }
 
-/** Says what `otherDimension` found, and what to do about it. */
+/** Says what `otherChannel` found, and what to do about it. */
 export function otherBars(diagram: Diagram, settings: MatrixSettings): string {
-  const dimension = otherDimension(diagram, settings);
-  return `${diagram.name} has bars in dimension ${dimension}, unlike the stored diagrams; --dimension ${settings.dimensions} leaves them out`;
+  const other = otherChannel(diagram, settings) as Channel;
+  const [where, flag] = settings.channels
+    ? [`channel ${channelKey(other)}`, `--channel ${settings.channels}`]
+    : [`dimension ${other.dimension}`, `--dimension ${settings.dimensions}`];
+  return `${diagram.name} has bars in ${where}, unlike the stored diagrams; ${flag} leaves them out`;
 }
 
 function readAmong(stored: Stored, inputs: readonly Diagram[]): NamedMatrix {
@@ -151,7 +153,7 @@ function readAmong(stored: Stored, inputs: readonly Diagram[]): NamedMatrix {
   const { names, digests } = sideOf(diagrams);
   const places = placesOf(digests, record.rows.digests);
   // Where the filtration is known, the dimensions to compute were a choice, and more may have been computed since.
-  const wider = inputs.find((input) => !input.filtration && otherDimension(input, record.settings) !== undefined);
+  const wider = inputs.find((input) => !input.filtration && otherChannel(input, record.settings) !== undefined);
   if (record.allDimensions && wider) {
     throw new InputError(`${path} does not hold ${wider.name}: ${otherBars(wider, record.settings)}`);
   }

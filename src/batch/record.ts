@@ -23,7 +23,7 @@ export interface RecordedItems {
 /** Everything that decides a matrix. */
 export interface Description {
   readonly settings: MatrixSettings;
-  /** Whether the settings' dimensions are all that the diagrams had, not a choice. Version 1 did not record it. */
+  /** Whether the settings' dimensions and channels are all that the diagrams had, not a choice. Version 1 did not record it. */
   readonly allDimensions?: boolean;
   /** As `describeFiltration` gives it, where known. */
   readonly filtration?: string;

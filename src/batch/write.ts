@@ -226,8 +226,9 @@ export function sizeInWords(bytes: number): string {
 }
 
 /** Distances that are handed in do not say how their dimensions came about. */
-function takesAllDimensions({ dimensions, distances }: WriteOptions): boolean | undefined {
-  return dimensions === undefined && distances ? undefined : dimensions === undefined;
+function takesAllDimensions({ dimensions, channels, distances }: WriteOptions): boolean | undefined {
+  if (dimensions || channels) return false;
+  return distances ? undefined : true;
 }
 
 /** A repair needs every entry, and for few items the sample that sets a default bandwidth is most of the job. */

@@ -1,8 +1,11 @@
 import { type Command, Option } from 'commander';
 import { InputError } from '../core/errors.ts';
+import { pick } from '../core/options.ts';
+import { channelKey } from '../diagram/channel.ts';
 import { barsOf, type Diagram } from '../diagram/diagram.ts';
 import { selectBars } from '../diagram/select.ts';
 import { distanceMatrix, type MetricOptions, nearestDiagrams, optimalMatching } from '../distance/index.ts';
+import { METRIC_OPTIONS } from '../distance/settings.ts';
 import { tableToCsv } from '../io/table/csv.ts';
 import { wholeValue } from './flags.ts';
 import {
@@ -68,18 +71,25 @@ async function compute(session: Session, paths: string[], flags: Flags, path: st
 function matchingOf(diagrams: readonly Diagram[], options: MetricOptions): Outcome {
   if (diagrams.length !== 2) throw new InputError(`--matching needs two diagrams, not ${diagrams.length}`);
   const [first, second] = selectBars(diagrams, options);
-  const { distance, matches } = optimalMatching(first, second, options);
+  const { distance, matches } = optimalMatching(first, second, pick(options, METRIC_OPTIONS));
   const [barsA, barsB] = [first, second].map(
-    (diagram) => new Map(diagram.bars.map(({ dimension }) => [dimension, barsOf(diagram, dimension ?? undefined)])),
+    ({ bars }) => new Map(bars.map((list) => [channelKey(list), barsOf({ name: '', bars: [list] })])),
   );
-  const pairs = matches.map(({ dimension, a, b }) => ({
-    dimension,
-    a: barsA.get(dimension)?.[a] ?? null,
-    b: barsB.get(dimension)?.[b] ?? null,
+  const pairs = matches.map((match) => ({
+    ...match,
+    a: barsA.get(channelKey(match))?.[match.a] ?? null,
+    b: barsB.get(channelKey(match))?.[match.b] ?? null,
   }));
-  const rows = pairs.map(({ dimension, a, b }) => [dimension, ...(a ?? [null, null]), ...(b ?? [null, null])]);
+  const where = first.bars.some(({ channel }) => channel)
+    ? (['channel', 'dimension'] as const)
+    : (['dimension'] as const);
+  const rows = pairs.map((pair) => [
+    ...where.map((key) => pair[key]),
+    ...(pair.a ?? [null, null]),
+    ...(pair.b ?? [null, null]),
+  ]);
   return {
-    content: tableToCsv(['dimension', 'birth_a', 'death_a', 'birth_b', 'death_b'], rows),
+    content: tableToCsv([...where, 'birth_a', 'death_a', 'birth_b', 'death_b'], rows),
     text:
       distance === Infinity
         ? 'the distance is infinite: the diagrams differ in their numbers of essential bars'

@@ -126,6 +126,7 @@ function summary(model: AnyModel): object {
     classes: model.classes,
     kernel: kernel.kernel,
     dimensions: kernel.dimensions,
+    channels: kernel.channels,
     bandwidth: usedBandwidth(model),
     regularisation: model.regularisation,
     repair: kernel.repair,

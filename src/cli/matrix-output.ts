@@ -60,7 +60,7 @@ export function refuseStreaming(flags: MatrixFlags, reason: string): void {
 /** The library's options for these flags, but for the diagrams. */
 export function matrixOptions(session: Session, flags: MatrixFlags): WriteOptions {
   const streaming = Object.fromEntries(STREAMING_FLAGS.map((key) => [key, flags[key]]));
-  const selecting = { dimensions: flags.dimension, essential: flags.essential };
+  const selecting = { dimensions: flags.dimension, channels: flags.channel, essential: flags.essential };
   return { ...distanceOptions(flags), ...selecting, ...streaming, ...session.compute };
 }
 

@@ -20,10 +20,11 @@ export interface InputFlags extends ComputeFlags, FiltrationOptions, Omit<ParseO
   readonly essential?: Essential;
   readonly memoryLimit?: number;
   readonly dimension?: readonly number[];
+  readonly channel?: readonly string[];
   readonly output?: string;
 }
 
-export type DistanceFlags = Omit<MetricOptions, 'dimensions' | 'essential'>;
+export type DistanceFlags = Omit<MetricOptions, 'dimensions' | 'channels' | 'essential'>;
 
 export interface TargetFlags extends Omit<TableOptions & TargetOptions, 'onWarning'> {
   readonly targets?: string;
@@ -65,6 +66,7 @@ function addFiltrationOptions(command: Command): Command {
   command
     .addOption(choice('--filtration <kind>', 'default: alpha for points in 2D or 3D, else rips', FILTRATION_KINDS))
     .option('--dimension <list>', 'homology dimensions, such as 1 or 0,1,2', dimensionsValue)
+    .option('--channel <names>', 'named channels of diagram files, such as CO or CO/H1', listValue)
     .option('--essential <rule>', 'keep or drop bars that never die, or end them at a number', essentialValue);
   return addDefinedFlags(command, FILTRATION_SETTING_OPTIONS).option(
     '--memory-limit <GB>',
@@ -117,6 +119,7 @@ export function diagramOptions(flags: InputFlags): DiagramOptions {
   return {
     ...pick(flags, ['filtration', 'essential', 'memoryLimit', ...settings]),
     ...(flags.dimension && { dimensions: flags.dimension }),
+    ...(flags.channel && { channels: flags.channel }),
   };
 }
 

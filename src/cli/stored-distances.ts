@@ -61,10 +61,10 @@ export async function withStoredDistances(
     ...(dimensions.length > 0 && { dimensions }),
   });
   // Unless dimensions were chosen, a diagram is looked up whole, so that no bar is left out unseen.
-  const areChosen = paths.length > 1 || flags.dimension !== undefined;
+  const areChosen = paths.length > 1 || flags.dimension !== undefined || flags.channel !== undefined;
   const distances = paths.map((path, k) => {
     const sought = areChosen
-      ? selectBars(inputs, { dimensions: settings[k].dimensions })
+      ? selectBars(inputs, { dimensions: settings[k].dimensions, channels: settings[k].channels })
       : inputs.map((diagram, i) => ('bars' in items[i] ? items[i] : diagram));
     return readDistances(path, sought);
   });

@@ -1,20 +1,18 @@
 import { InputError } from '../core/errors.ts';
+import { type Channel, channelKey, channelNameFault } from './channel.ts';
+import type { BarColumns } from './columns.ts';
 import type { Filtration } from './filtration.ts';
 
-/** The bars of one homology dimension. */
-export interface Bars {
-  /** Null when the source does not say, as in a plain list of pairs. */
-  readonly dimension: number | null;
+/** The bars of one channel. */
+export interface Bars extends Channel, BarColumns {
   /** Birth and death of each bar in turn. An essential bar dies at Infinity. */
   readonly points: Float64Array;
-  /** Present if a threshold ended some bars: 1 for each of those, 0 for the rest. */
-  readonly cutOff?: Uint8Array;
 }
 
 /** A named persistence diagram. */
 export interface Diagram {
   readonly name: string;
-  /** One entry for each homology dimension, ascending. With `filtration`, these are the dimensions computed. */
+  /** One entry for each channel. With `filtration`, these are all that were computed. */
   readonly bars: readonly Bars[];
   /** How it was computed, where known. */
   readonly filtration?: Filtration;
@@ -31,7 +29,7 @@ export function toDiagram(input: DiagramInput, listName: string): Diagram {
   if (!Array.isArray(diagram?.bars)) {
     throw new InputError(`${listName} is neither a diagram nor a list of [birth, death] pairs`);
   }
-  checkOneListEach(diagram);
+  checkChannelsDiffer(diagram);
   for (const { points } of diagram.bars) {
     for (let i = 0; i < points.length; i += 2) {
       const fault = barFault(points[i], points[i + 1]);
@@ -41,17 +39,22 @@ export function toDiagram(input: DiagramInput, listName: string): Diagram {
   return diagram;
 }
 
-/** Bars are found by their dimension, so a second list in one would be lost. */
-function checkOneListEach({ name, bars }: Diagram): void {
+/** Bars are found by their channel's key, so a second list with that key would be lost. */
+function checkChannelsDiffer({ name, bars }: Diagram): void {
+  for (const { channel } of bars) {
+    const fault = channel !== undefined && channelNameFault(channel);
+    if (fault) throw new InputError(`${name}: ${fault}`);
+  }
   if (bars.length < 2) return;
-  const dimensions = bars.map(({ dimension }) => dimension);
-  if (dimensions.some((dimension) => typeof dimension !== 'number')) {
-    throw new InputError(`${name} has several lists of bars, so each needs its homology dimension`);
+  const lacks = ({ dimension }: Bars): boolean => typeof dimension !== 'number';
+  if (bars.some(lacks) && !bars.every((list) => lacks(list) && list.channel)) {
+    throw new InputError(`${name} has several lists of bars, so each needs its homology dimension, or each a channel`);
   }
-  const repeated = dimensions.find((dimension, k) => dimensions.indexOf(dimension) !== k);
-  if (repeated !== undefined) {
-    throw new InputError(`${name} has two lists of bars in homology dimension ${repeated}; join them into one`);
-  }
+  const keys = new Set<string>();
+  const repeated = bars.find((list, k) => keys.add(channelKey(list)).size === k);
+  if (!repeated) return;
+  const where = repeated.channel ? `channel ${channelKey(repeated)}` : `homology dimension ${repeated.dimension}`;
+  throw new InputError(`${name} has two lists of bars in ${where}; join them, or give each a channel of its own`);
 }
 
 /** Validates a batch. Plain lists are named `diagram 1`, `diagram 2` and so on. */
@@ -67,10 +70,10 @@ export function barFault(birth: number, death: number): string | undefined {
   return birth > death ? 'dies before it is born' : 'has a value that is not a number';
 }
 
-/** The `[birth, death]` pairs of one homology dimension, or of all of them. */
-export function barsOf(diagram: Diagram, dimension?: number): [number, number][] {
+/** The `[birth, death]` pairs of one homology dimension, of a channel's name or key, or of all. */
+export function barsOf(diagram: Diagram, which?: number | string): [number, number][] {
   return diagram.bars
-    .filter((bars) => dimension === undefined || bars.dimension === dimension)
+    .filter((bars) => which === undefined || [bars.dimension, bars.channel, channelKey(bars)].includes(which))
     .flatMap(({ points }) =>
       Array.from({ length: points.length / 2 }, (_, i): [number, number] => [points[2 * i], points[2 * i + 1]]),
     );

@@ -1,7 +1,7 @@
 import type { Diagram } from './diagram.ts';
 
 /**
- * A batch in flat arrays, cheap to send to a worker or a GPU. A layer is one homology dimension of one diagram.
+ * A batch in flat arrays, cheap to send to a worker or a GPU. A layer is one channel of one diagram.
  * Layer k of diagram i has slot `i * layers + k`, and holds bars `offsets[slot]` up to `offsets[slot + 1]`.
  */
 export interface PackedDiagrams {

@@ -1,4 +1,15 @@
 import { checkWhole, InputError } from '../core/errors.ts';
+import { didYouMean } from '../core/suggest.ts';
+import {
+  type Channel,
+  type ChannelChoice,
+  channelKey,
+  checkChannels,
+  inChannelOrder,
+  isChosen,
+  parseChannelKey,
+} from './channel.ts';
+import { takeColumns } from './columns.ts';
 import type { Bars, Diagram } from './diagram.ts';
 import { describeFiltration, type Filtration } from './filtration.ts';
 
@@ -6,19 +17,17 @@ import { describeFiltration, type Filtration } from './filtration.ts';
 export type Essential = 'keep' | 'drop' | number;
 
 /** Which bars of the diagrams to use. */
-export interface SelectOptions {
-  /** Homology dimensions. Default: all that the diagrams have. */
-  readonly dimensions?: readonly number[];
+export interface SelectOptions extends ChannelChoice {
   /** Default: `keep`. */
   readonly essential?: Essential;
 }
 
-export const SELECT_OPTIONS = ['dimensions', 'essential'] as const satisfies (keyof SelectOptions)[];
+export const SELECT_OPTIONS = ['dimensions', 'channels', 'essential'] as const satisfies (keyof SelectOptions)[];
 
 const NO_POINTS = new Float64Array(0);
 
 /**
- * Makes a batch comparable: afterwards every diagram has the same list of dimensions, so that `bars[k]` of one
+ * Makes a batch comparable: afterwards every diagram has the same list of channels, so that `bars[k]` of one
  * corresponds to `bars[k]` of another. Refuses a batch that mixes filtrations. Applying it twice changes nothing.
  */
 export function selectBars(diagrams: readonly Diagram[], options: SelectOptions = {}): Diagram[] {
@@ -27,14 +36,15 @@ export function selectBars(diagrams: readonly Diagram[], options: SelectOptions 
     throw new InputError(`essential must be keep, drop or a finite number, not ${String(essential)}`);
   }
   commonFiltration(diagrams);
+  const channels = commonChannels(diagrams, options);
+  const superlevel = diagrams.some(({ filtration }) => filtration?.superlevel);
   // Superlevel bars are those of the negated values.
-  const sign = diagrams.some(({ filtration }) => filtration?.superlevel) ? -1 : 1;
-  const dimensions = commonDimensions(diagrams, options.dimensions);
+  const signs = channels.map(({ filtration }) => ((filtration ? filtration.superlevel : superlevel) ? -1 : 1));
   return diagrams.map((diagram) => ({
     ...diagram,
-    bars: dimensions.map((dimension) => {
-      const bars = withInfinities(barsIn(diagram, dimension, dimensions.length));
-      return essential === 'keep' ? bars : withoutEssential(bars, essential, sign, diagram.name);
+    bars: channels.map((channel, k) => {
+      const bars = withInfinities(barsIn(diagram, channel, channels.length));
+      return essential === 'keep' ? bars : withoutEssential(bars, essential, signs[k], diagram.name);
     }),
   }));
 }
@@ -80,18 +90,83 @@ function commonDimensions(diagrams: readonly Diagram[], requested?: readonly num
   return dimensions;
 }
 
-function barsIn(diagram: Diagram, dimension: number | null, dimensionCount: number): Bars {
-  const found = diagram.bars.find((bars) => bars.dimension === dimension);
+function commonChannels(diagrams: readonly Diagram[], choice: ChannelChoice): Channel[] {
+  const isPlain = diagrams.every(({ bars }) => bars.every((list) => list.channel === undefined && !list.filtration));
+  if (diagrams.length === 0 || (isPlain && !choice.channels)) {
+    return commonDimensions(diagrams, choice.dimensions).map((dimension) => ({ dimension }));
+  }
+  const dimensions = choice.dimensions && checkDimensions(choice.dimensions);
+  const channels = choice.channels && checkChannels(choice.channels);
+  const present = channelsIn(diagrams);
+  const keys = [...present.keys()];
+  for (const key of channels ?? []) {
+    const asked = parseChannelKey(key);
+    if (![...present.values()].some(({ channel }) => channel === asked.channel)) {
+      throw new InputError(
+        `no diagram has the channel ${key}${didYouMean(key, keys) || `; they have ${keys.join(', ')}`}`,
+      );
+    }
+    // A channel may happen to have no bars in one of its dimensions.
+    if (asked.dimension !== null && !present.has(key)) present.set(key, asked);
+  }
+  const chosen = [...present.values()].filter(
+    (list) => isChosen(list, { dimensions, channels }) && !(dimensions && list.dimension === null),
+  );
+  if (!chosen.some((list) => keys.includes(channelKey(list)))) {
+    throw new InputError(`no channel is of those asked for; the diagrams have ${keys.join(', ')}`);
+  }
+  if (new Set(chosen.map(({ dimension }) => dimension === null)).size > 1) {
+    throw new InputError(`some channels have a homology dimension and others have none: ${keys.join(', ')}`);
+  }
+  return chosen.sort(inChannelOrder);
+}
+
+/** By key. Refuses a channel that was computed in two ways. */
+function channelsIn(diagrams: readonly Diagram[]): Map<string, Channel> {
+  const present = new Map<string, Channel>();
+  const made = new Map<string, { name: string; how: string }>();
+  for (const { name, bars, filtration: common } of diagrams) {
+    for (const { channel, dimension, filtration, points } of bars) {
+      // This is how an empty file, or an empty plain list, comes.
+      if (channel === undefined && dimension === null && points.length === 0) continue;
+      const key = channelKey({ channel, dimension });
+      if (filtration || !present.has(key)) {
+        present.set(key, { ...(channel !== undefined && { channel }), dimension, ...(filtration && { filtration }) });
+      }
+      const own = filtration ?? common;
+      if (!own) continue;
+      const how = describeFiltration(own);
+      const first = made.get(key) ?? { name, how };
+      made.set(key, first);
+      if (first.how === how) continue;
+      throw new InputError(
+        `cannot compare channels of different filtrations: ${key} is ${first.how} in ${first.name} and ${how} in ${name}`,
+      );
+    }
+  }
+  return present;
+}
+
+function barsIn(diagram: Diagram, wanted: Channel, channelCount: number): Bars {
+  const { name, bars } = diagram;
+  const { channel, dimension } = wanted;
+  const found = bars.find((list) => list.dimension === dimension && list.channel === channel);
   if (found) return found;
-  const unlabelled = diagram.bars.find((bars) => bars.dimension === null);
-  if (unlabelled) {
-    if (dimensionCount === 1 || unlabelled.points.length === 0) return { ...unlabelled, dimension };
-    throw new InputError(`${diagram.name} does not say which homology dimension its bars have; select one dimension`);
+  if (bars.every((list) => list.channel === undefined)) {
+    if (channel !== undefined && bars.some(({ points }) => points.length > 0)) {
+      throw new InputError(`${name} does not name its channels, so it cannot be compared in ${channelKey(wanted)}`);
+    }
+    const unlabelled = channel === undefined && bars.find((list) => list.dimension === null);
+    if (unlabelled) {
+      if (channelCount === 1 || unlabelled.points.length === 0) return { ...unlabelled, dimension };
+      throw new InputError(`${name} does not say which homology dimension its bars have; select one dimension`);
+    }
   }
-  if (diagram.filtration) {
-    throw new InputError(`${diagram.name} was computed without homology dimension ${dimension}`);
+  if (diagram.filtration || bars.some(({ filtration }) => filtration)) {
+    const what = channel === undefined ? `homology dimension ${dimension}` : `the channel ${channelKey(wanted)}`;
+    throw new InputError(`${name} was computed without ${what}`);
   }
-  return { dimension, points: NO_POINTS };
+  return { ...wanted, points: NO_POINTS };
 }
 
 /** The largest float64 or float32, to the six digits that C prints. Programs that cannot write infinity write these. */
@@ -117,7 +192,7 @@ function withInfinities(bars: Bars): Bars {
 function withoutEssential(bars: Bars, rule: 'drop' | number, sign: number, name: string): Bars {
   if (bars.points.every(Number.isFinite)) return bars;
   const points: number[] = [];
-  const cutOff: number[] = [];
+  const kept: number[] = [];
   for (let i = 0; i < bars.points.length; i += 2) {
     const birth = bars.points[i];
     let death = bars.points[i + 1];
@@ -130,11 +205,7 @@ function withoutEssential(bars: Bars, rule: 'drop' | number, sign: number, name:
       death = sign * rule + 0;
     }
     points.push(birth, death);
-    cutOff.push(bars.cutOff?.[i / 2] ?? 0);
+    kept.push(i / 2);
   }
-  return {
-    dimension: bars.dimension,
-    points: Float64Array.from(points),
-    ...(bars.cutOff && { cutOff: Uint8Array.from(cutOff) }),
-  };
+  return { ...bars, points: Float64Array.from(points), ...takeColumns(bars, kept) };
 }

@@ -5,12 +5,13 @@ import { selectBars } from '../diagram/select.ts';
 import { DiagramMetric, type LayerMetric, layerMetric } from './diagram-metric.ts';
 import { combine } from './layer/cost.ts';
 import type { EssentialBars } from './layer/essential.ts';
-import { type DistanceSettings, distanceSettings, type MetricOptions } from './settings.ts';
+import { checkedDistanceSettings, type DistanceSettings, type MetricOptions } from './settings.ts';
 import { Sliced } from './sliced.ts';
 import { DIAGONAL, type Pairing } from './wasserstein/pairing.ts';
 
-/** Two bars matched to each other, by their indices within one homology dimension. -1 is the diagonal. */
+/** Two bars matched to each other, by their indices within one channel. -1 is the diagonal. */
 export interface Match {
+  readonly channel?: string;
   readonly dimension: number | null;
   readonly a: number;
   readonly b: number;
@@ -33,20 +34,21 @@ function prepare(diagrams: Diagram[], settings: DistanceSettings): DiagramMetric
 
 /** The distance between two diagrams, computed on the calling thread. */
 export function distance(a: DiagramInput, b: DiagramInput, options: MetricOptions = {}): number {
-  const settings = distanceSettings(options);
+  const settings = checkedDistanceSettings(options, 'distance');
   return prepare(selectBars(toDiagrams([a, b]), settings), settings).distance(0, 1);
 }
 
 /** A matching that attains the Wasserstein or bottleneck distance, in the caller's indices. */
 export function optimalMatching(a: DiagramInput, b: DiagramInput, options: MetricOptions = {}): Matching {
-  const settings = distanceSettings(options);
-  const given = selectBars(toDiagrams([a, b]), { dimensions: settings.dimensions });
+  const settings = checkedDistanceSettings(options, 'optimalMatching');
+  const given = selectBars(toDiagrams([a, b]), { ...settings, essential: 'keep' });
   const metric = prepare(selectBars(given, settings), settings);
   const { solver } = metric;
   if (solver instanceof Sliced) throw new InputError('the sliced distance has no single optimal matching');
   let total = metric.essentialPart(0, 1);
   if (total === Infinity) return { distance: total, matches: [] };
-  const matches = given[0].bars.flatMap(({ dimension }, layer) => {
+  const matches = given[0].bars.flatMap(({ channel, dimension }, layer) => {
+    const where = { ...(channel !== undefined && { channel }), dimension };
     const first = metric.layer(0, layer);
     total = combine(total, solver.match(first, metric.layer(1, layer)), metric.order);
     const [indicesA, indicesB] = given.map(({ bars }) => keptIndices(bars[layer].points, settings));
@@ -55,8 +57,8 @@ export function optimalMatching(a: DiagramInput, b: DiagramInput, options: Metri
     matchEssential(mates, metric.essential(0, layer), metric.essential(1, layer));
     const taken = new Set(mates);
     return [
-      ...indicesA.map((index, i) => ({ dimension, a: index, b: indicesB[mates[i]] ?? DIAGONAL })),
-      ...indicesB.filter((_, j) => !taken.has(j)).map((index) => ({ dimension, a: DIAGONAL, b: index })),
+      ...indicesA.map((index, i) => ({ ...where, a: index, b: indicesB[mates[i]] ?? DIAGONAL })),
+      ...indicesB.filter((_, j) => !taken.has(j)).map((index) => ({ ...where, a: DIAGONAL, b: index })),
     ];
   });
   return { distance: total, matches };

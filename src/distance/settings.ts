@@ -1,5 +1,7 @@
 import { checkAtLeast, checkChoice, checkWhole, InputError } from '../core/errors.ts';
-import { checkDimensions, type Essential, type SelectOptions } from '../diagram/select.ts';
+import { checkOptions } from '../core/options.ts';
+import { checkChannels } from '../diagram/channel.ts';
+import { checkDimensions, type Essential, SELECT_OPTIONS, type SelectOptions } from '../diagram/select.ts';
 
 export const METRICS = ['wasserstein', 'bottleneck', 'sliced'] as const;
 export type Metric = (typeof METRICS)[number];
@@ -25,9 +27,18 @@ export interface DistanceSettings extends MetricOptions {
   readonly essential: Essential;
 }
 
+export const METRIC_OPTIONS = /* @__PURE__ */ (() =>
+  ['metric', 'order', 'ground', 'tolerance', 'directions', ...SELECT_OPTIONS] as const)();
+
 const MAX_DIRECTIONS = 10_000;
 
 /** Validates metric options and fills in their defaults. */
+export function checkedDistanceSettings(options: MetricOptions = {}, caller = 'distanceSettings'): DistanceSettings {
+  checkOptions(caller, options, METRIC_OPTIONS);
+  return distanceSettings(options);
+}
+
+/** The same, from options that may hold others too. */
 export function distanceSettings(options: MetricOptions = {}): DistanceSettings {
   const metric = checkChoice('metric', options.metric ?? 'wasserstein', METRICS);
   const ground = (fallback: number): number => checkChoice('ground', options.ground ?? fallback, [1, 2, Infinity]);
@@ -50,11 +61,12 @@ export function distanceSettings(options: MetricOptions = {}): DistanceSettings 
     ...own,
     tolerance: checkAtLeast('tolerance', options.tolerance ?? 0, 0),
     ...(options.dimensions && { dimensions: checkDimensions(options.dimensions) }),
+    ...(options.channels && { channels: checkChannels(options.channels) }),
     essential: options.essential ?? 'keep',
   };
 }
 
-/** The norm that combines a distance's independent parts: homology dimensions and essential bars. */
+/** The norm that combines a distance's independent parts: channels and essential bars. */
 export function combiningOrder({ metric, order }: DistanceSettings): number {
   return order ?? (metric === 'bottleneck' ? Infinity : 1);
 }

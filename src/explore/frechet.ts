@@ -7,7 +7,7 @@ import { COMPUTE_OPTIONS, type ComputeOptions, withContext } from '../compute/co
 import { runTask } from '../compute/job.ts';
 import type { Task } from '../compute/task.ts';
 import { checkWhole, InputError } from '../core/errors.ts';
-import { checkOptions } from '../core/options.ts';
+import { checkOptions, pick } from '../core/options.ts';
 import type { Tick } from '../core/tick.ts';
 import { type Diagram, type DiagramInput, toDiagrams } from '../diagram/diagram.ts';
 import { commonFiltration, SELECT_OPTIONS, type SelectOptions, selectBars } from '../diagram/select.ts';
@@ -76,10 +76,13 @@ export function frechetMean(inputs: readonly DiagramInput[], options: FrechetOpt
         onTick(1, search);
       },
     });
-    const bars = diagrams[0].bars.map(({ dimension }, layer) => {
+    const bars = diagrams[0].bars.map((channel, layer) => {
       const results = searches.filter((search) => search.layer === layer).map((search) => found.get(search) as Found);
       const best = results.reduce((a, b) => (b.energy < a.energy ? b : a));
-      return { dimension, points: Float64Array.from([...best.points, ...essential[layer]]) };
+      return {
+        ...pick(channel, ['channel', 'dimension', 'filtration']),
+        points: Float64Array.from([...best.points, ...essential[layer]]),
+      };
     });
     const filtration = commonFiltration(diagrams);
     const centre = { name: 'mean', bars, ...(filtration && { filtration }) };

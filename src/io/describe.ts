@@ -1,6 +1,7 @@
 // One line that says what was read, so that a misreading shows at once.
 
 import { formatScore, listOf } from '../core/text.ts';
+import { channelKey, inChannelOrder, parseChannelKey } from '../diagram/channel.ts';
 import type { Item } from './item.ts';
 import { withCommas } from './limits.ts';
 import { requireColumn } from './table/column-names.ts';
@@ -62,8 +63,8 @@ function sizeOf(items: readonly Item[]): string {
   if ('bars' in first) {
     type Of = Extract<Like, { bars: unknown }>;
     const bars = all(({ bars }: Of) => bars.reduce((count, { points }) => count + points.length / 2, 0));
-    const dimensions = distinct(all(({ bars }: Of) => bars.flatMap(({ dimension }) => dimension ?? [])));
-    const names = dimensions.sort((a, b) => a - b).map((dimension) => `H${dimension}`);
+    const keys = distinct(all(({ bars }: Of) => bars.map(channelKey))).filter(Boolean);
+    const names = keys.map(parseChannelKey).sort(inChannelOrder).map(channelKey);
     return `${counted(bars, 'bar')}${names.length > 0 ? ` in ${listOf(names, 6)}` : ''}`;
   }
   if (first.kind === 'points') {

@@ -123,7 +123,9 @@ function selectItems(inputs: readonly DiagramInput[], options: KernelOptions): I
   const known = distances?.settings;
   const { metric, order, ground, directions, essential } = options;
   const dimensions = known?.dimensions && options.dimensions;
-  const conflict = known && conflictBetween(known, { metric, order, ground, directions, essential, dimensions });
+  const channels = known?.channels && options.channels;
+  const conflict =
+    known && conflictBetween(known, { metric, order, ground, directions, essential, dimensions, channels });
   if (conflict) throw new InputError(`the distances were made with ${conflict}`);
   const given = { ...options, ...known };
   const { rows, columns = rows } = selectSides(inputs, given);

@@ -21,6 +21,7 @@ const ownOptions = Object.fromEntries(
 export const kernelParametersSchema = v.object({
   kernel: v.picklist(KERNELS),
   dimensions: v.optional(v.array(v.number())),
+  channels: v.optional(v.array(v.string())),
   essential: v.optional(v.union([v.picklist(['keep', 'drop']), v.number()])),
   metric: v.optional(v.picklist(METRICS)),
   order: number,

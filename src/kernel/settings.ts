@@ -1,7 +1,9 @@
 // The list of kernels, and the option checks that follow from their definitions.
+
 import { checkChoice, InputError } from '../core/errors.ts';
 import { givenNames, pick } from '../core/options.ts';
 import { listOf } from '../core/text.ts';
+import { isChosen, parseChannelKey } from '../diagram/channel.ts';
 import type { Diagram } from '../diagram/diagram.ts';
 import { checkDimensions, SELECT_OPTIONS } from '../diagram/select.ts';
 import type { MetricOptions } from '../distance/settings.ts';
@@ -114,9 +116,19 @@ export function conflictBetween(made: object, given: object): string | undefined
   for (const key of KERNEL_OPTIONS) {
     const [was, now] = [made, given].map((settings) => (settings as Record<string, unknown>)[key]);
     const normal = key === 'dimensions' && now !== undefined ? checkDimensions(now as number[]) : now;
+    if (key === 'channels' && now && was && coverAlike(was as string[], now as string[])) continue;
     // A kernel's tolerance is not stored when it is 0.
     if (key === 'tolerance' && now === 0 && was === undefined) continue;
     if (now !== undefined && String(normal) !== String(was)) return `${key} ${was ?? 'unset'}, not ${now}`;
   }
   return undefined;
+}
+
+/** Whether names or keys ask for just the channels that have these keys. */
+function coverAlike(keys: readonly string[], asked: readonly string[]): boolean {
+  const lists = keys.map(parseChannelKey);
+  return (
+    lists.every((list) => isChosen(list, { channels: asked })) &&
+    asked.every((key) => lists.some((list) => isChosen(list, { channels: [key] })))
+  );
 }

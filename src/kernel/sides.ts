@@ -1,3 +1,4 @@
+import { channelKey, choiceOf } from '../diagram/channel.ts';
 import { type Diagram, type DiagramInput, toDiagrams } from '../diagram/diagram.ts';
 import { type SelectOptions, selectBars } from '../diagram/select.ts';
 
@@ -18,6 +19,8 @@ export function selectSides(
 
 /** The options that select the same bars from other diagrams. */
 export function selection(selected: readonly Diagram[], options: SelectOptions): SelectOptions {
-  const found = selected[0]?.bars.flatMap(({ dimension }) => dimension ?? []) ?? [];
-  return { ...(found.length > 0 && { dimensions: found }), essential: options.essential ?? 'keep' };
+  const lists = selected[0]?.bars ?? [];
+  // Channels without a name may have been chosen from among named ones.
+  const keys = options.channels && lists.length > 0 && { channels: lists.map(channelKey) };
+  return { ...choiceOf(lists), ...keys, essential: options.essential ?? 'keep' };
 }

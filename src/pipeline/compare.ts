@@ -63,7 +63,7 @@ export function compare(inputs: readonly Input[], options: CompareOptions): Prom
     const items = new DiagramSet(context, diagrams, {
       kernels,
       known,
-      chooseDimensions: false,
+      choose: 'nothing',
       onBlock: options.onBlock,
     });
     return { ...(await compareItems(context, items, task, options)), diagrams };

@@ -1,7 +1,10 @@
-// Diagrams as the items of `compare` and `fit`: the kernels and homology dimensions to try, with their matrices.
+// Diagrams as the items of `compare` and `fit`: the kernels and channels to try, with their matrices.
+
 import type { Context } from '../compute/context.ts';
+import { InputError } from '../core/errors.ts';
 import type { Matrix } from '../core/matrix.ts';
 import { pick } from '../core/options.ts';
+import { type Channel, type ChannelChoice, channelKey, choiceOf, isChosen } from '../diagram/channel.ts';
 import type { Diagram } from '../diagram/diagram.ts';
 import { equalDiagrams } from '../diagram/equal.ts';
 import { commonFiltration, selectBars } from '../diagram/select.ts';
@@ -16,15 +19,15 @@ import { type CostSource, indices } from '../learn/view.ts';
 import { elementShares } from './domain.ts';
 import type { CandidateSettings, ItemRecord, ItemSet, KernelCandidate } from './item-set.ts';
 
-/** Homology dimensions that are taken or left together. Undefined for diagrams that do not label theirs. */
-type Part = readonly number[] | undefined;
+/** Channels that are taken or left together. */
+type Part = readonly Channel[];
 
 export interface DiagramSetOptions extends Pick<DistanceOptions, 'onBlock'> {
   readonly kernels: readonly KernelParameters[];
   /** Matrices that the caller computed. Each is then a part. */
   readonly known: readonly DistanceMatrix[];
-  /** Whether each homology dimension is a part of its own. */
-  readonly chooseDimensions: boolean;
+  /** What to choose among: single channels, or the names of channels with all their dimensions. */
+  readonly choose: 'channels' | 'names' | 'nothing';
   readonly landmarks?: Int32Array;
 }
 
@@ -32,9 +35,11 @@ const ROUGH_DIRECTIONS = 8;
 
 /** The distance by which a model with this kernel tells what is near its training items. */
 export function domainSettings(settings: KernelParameters): DistanceSettings {
-  const { kernel, dimensions, essential } = settings;
+  const { kernel, dimensions, channels, essential } = settings;
   return distanceSettings(
-    isDistanceKernel(kernel) ? pick(settings, KERNEL_OWN_OPTIONS) : { metric: 'sliced', dimensions, essential },
+    isDistanceKernel(kernel)
+      ? pick(settings, KERNEL_OWN_OPTIONS)
+      : { metric: 'sliced', dimensions, channels, essential },
   );
 }
 
@@ -49,14 +54,17 @@ export class DiagramSet implements ItemSet {
 
   /** The diagrams' bars are already selected. */
   constructor(context: Context, diagrams: readonly Diagram[], options: DiagramSetOptions) {
-    const { known, landmarks, chooseDimensions } = options;
+    const { known, landmarks, choose } = options;
     this.names = diagrams.map(({ name }) => name);
     this.#context = context;
     this.#diagrams = diagrams;
     this.#options = options;
     this.#against = landmarks && this.#take(landmarks);
-    const knownParts = known.map(({ settings }) => settings.dimensions ?? dimensionsOf(diagrams));
-    this.#parts = known.length > 0 ? knownParts : partsOf(diagrams, chooseDimensions);
+    const knownParts = known.map(({ settings }) => diagrams[0].bars.filter((list) => isChosen(list, settings)));
+    if (new Set(knownParts.flat()).size < knownParts.flat().length) {
+      throw new InputError('several distance matrices must each be of other homology dimensions or channels');
+    }
+    this.#parts = known.length > 0 ? knownParts : partsOf(diagrams, choose);
     for (const [k, matrix] of known.entries()) {
       const part = landmarks ? submatrix(matrix, indices(matrix.rows), landmarks) : matrix;
       this.#distances.set(partKey(matrix.settings, knownParts[k]), part);
@@ -80,14 +88,14 @@ export class DiagramSet implements ItemSet {
     return distanceMatrix(this.#take(items), { ...quietly, metric: 'sliced', directions: ROUGH_DIRECTIONS });
   }
 
-  /** Fewer dimensions come first, and so win a tie. */
+  /** Fewer channels come first, and so win a tie. */
   async candidates(): Promise<KernelCandidate[]> {
     const candidates: KernelCandidate[] = [];
     for (const asked of this.#options.kernels) {
-      // A distance over several dimensions comes free from those over each; other kernels are computed again.
+      // A distance over several channels comes free from those over each; other kernels are computed again.
       for (const parts of combinations(this.#parts, isDistanceKernel(asked.kernel))) {
-        const dimensions = parts[0] && (parts.flat() as number[]).sort((a, b) => a - b);
-        candidates.push(await this.#candidate({ ...asked, dimensions }));
+        const taken = this.#diagrams[0].bars.filter((list) => parts.some((part) => part.includes(list)));
+        candidates.push(await this.#candidate({ ...asked, ...this.#choice(taken) }));
       }
     }
     return candidates;
@@ -105,17 +113,23 @@ export class DiagramSet implements ItemSet {
     };
   }
 
+  /** Beside named channels, even those without a name must be chosen by their keys. */
+  #choice(lists: readonly Channel[]): ChannelChoice {
+    const areNamed = choiceOf(this.#diagrams[0].bars).channels !== undefined;
+    return { dimensions: choiceOf(lists).dimensions, channels: areNamed ? lists.map(channelKey) : undefined };
+  }
+
   #take(items: Int32Array): Diagram[] {
     return Array.from(items, (item) => this.#diagrams[item]);
   }
 
   async #distanceSource(settings: DistanceSettings): Promise<CostSource> {
     const parts: Matrix[] = [];
-    for (const dimensions of this.#parts.filter((part) => !part || settings.dimensions?.includes(part[0]))) {
-      const key = partKey(settings, dimensions);
+    for (const part of this.#parts.filter(([first]) => isChosen(first, settings))) {
+      const key = partKey(settings, part);
       // Only one matrix can be shown as it fills.
       const onBlock = this.#distances.size === 0 ? this.#options.onBlock : undefined;
-      const options = { ...settings, ...this.#context, dimensions, against: this.#against, onBlock };
+      const options = { ...settings, ...this.#context, ...this.#choice(part), against: this.#against, onBlock };
       if (!this.#distances.has(key)) this.#distances.set(key, await distanceMatrix(this.#diagrams, options));
       parts.push(this.#distances.get(key) as Matrix);
     }
@@ -149,19 +163,16 @@ export class DiagramSet implements ItemSet {
 }
 
 function partKey({ metric, directions }: DistanceSettings, part: Part): string {
-  return `${metric} ${directions} ${part}`;
+  return `${metric} ${directions} ${part.map(channelKey)}`;
 }
 
-/** Undefined if the diagrams do not label theirs. */
-function dimensionsOf([{ bars }]: readonly Diagram[]): number[] | undefined {
-  return bars[0].dimension === null ? undefined : bars.map(({ dimension }) => dimension as number);
-}
-
-/** To be chosen among, each dimension that has any bars is a part. Otherwise they stay together. */
-function partsOf(diagrams: readonly Diagram[], choose: boolean): Part[] {
-  const all = dimensionsOf(diagrams);
-  const used = all?.filter((_, k) => diagrams.some(({ bars }) => bars[k].points.length > 0)) ?? [];
-  return choose && used.length > 0 ? used.map((dimension) => [dimension]) : [all];
+/** A part that has no bars in any diagram is no choice. */
+function partsOf(diagrams: readonly Diagram[], choose: DiagramSetOptions['choose']): Part[] {
+  const all = diagrams[0].bars;
+  if (choose === 'nothing') return [all];
+  const used = all.filter((_, k) => diagrams.some(({ bars }) => bars[k].points.length > 0));
+  if (choose === 'channels') return used.map((list) => [list]);
+  return [...new Set(used.map(({ channel }) => channel))].map((name) => all.filter(({ channel }) => channel === name));
 }
 
 /** Each part alone, then pairs if asked and there are three, then all. */

@@ -14,7 +14,7 @@ export type Input = SampleInput | DiagramInput;
 
 export interface DiagramOptions extends PersistenceOptions, SelectOptions, ComputeOptions {}
 
-export const DIAGRAM_OPTIONS = /* @__PURE__ */ (() => [...PERSISTENCE_OPTIONS, 'essential'] as const)();
+export const DIAGRAM_OPTIONS = /* @__PURE__ */ (() => [...PERSISTENCE_OPTIONS, 'channels', 'essential'] as const)();
 
 /** Computes the diagrams of the raw inputs, checks the others, and selects the same bars from all. */
 export function diagramsOf(inputs: readonly Input[], options: DiagramOptions = {}): Promise<Diagram[]> {

@@ -66,9 +66,9 @@ async function fitInputs(context: Context, inputs: readonly Input[], given: FitO
   const dimensions = options.dimensions ?? (raw && known.length === 0 ? usefulDimensions(raw, options) : undefined);
   const diagrams = await trainingDiagrams(context, raw ?? inputs, { ...options, dimensions });
   for (const matrix of known) checkKnownDistances(matrix, diagrams);
-  // A grid that is given is for all the dimensions together.
-  const chooseDimensions = !options.dimensions && !options.ranges;
-  const items = new DiagramSet(context, diagrams, { kernels, known, chooseDimensions, landmarks: plan.landmarks });
+  // A grid that is given is for all the channels together.
+  const choose = options.channels || options.ranges ? 'nothing' : options.dimensions ? 'names' : 'channels';
+  const items = new DiagramSet(context, diagrams, { kernels, known, choose, landmarks: plan.landmarks });
   const pointDimensions = new Set(raw?.map((sample) => (sample.kind === 'points' ? sample.dimension : undefined)));
   return {
     ...(await fitItems(context, items, plan, options)),

@@ -4,6 +4,7 @@ import type { Diagram } from '../diagram/diagram.ts';
 import { checkDimensions, SELECT_OPTIONS } from '../diagram/select.ts';
 import { type DistanceMatrix, distance, type MetricOptions } from '../distance/index.ts';
 import {
+  conflictBetween,
   type Kernel,
   type KernelOwnOptions,
   type KernelParameters,
@@ -18,7 +19,7 @@ const SPOT_CHECKS = 3;
 const ROUNDING = 1e-6;
 
 /**
- * The settings of matrices that the caller computed, with all their homology dimensions. Options that say otherwise
+ * The settings of matrices that the caller computed, with all their channels. Options that say otherwise
  * are refused, not overruled.
  */
 export function knownSettings(matrices: readonly DistanceMatrix[], options: MetricOptions): MetricOptions {
@@ -31,14 +32,19 @@ export function knownSettings(matrices: readonly DistanceMatrix[], options: Metr
     if (other) throw new InputError(`${key} is ${wanted}, but the given distances have ${other[key] ?? 'none'}`);
   }
   const parts = all.flatMap(({ dimensions }) => dimensions ?? options.dimensions ?? []);
-  const dimensions = parts.length > 0 ? checkDimensions(parts) : undefined;
-  if (all.length > 1 && (dimensions?.length !== parts.length || all.some((settings) => !settings.dimensions))) {
-    throw new InputError('several distance matrices must each be of other homology dimensions');
-  }
+  const dimensions =
+    parts.length > 0 && all.every((settings) => settings.dimensions ?? options.dimensions)
+      ? checkDimensions(parts)
+      : undefined;
   if (options.dimensions && String(checkDimensions(options.dimensions)) !== String(dimensions)) {
     throw new InputError(`dimensions is ${options.dimensions}, but the given distances have ${dimensions}`);
   }
-  return { ...all[0], dimensions };
+  const channels = all.every((settings) => settings.channels)
+    ? all.flatMap(({ channels = [] }) => channels)
+    : options.channels;
+  const conflict = conflictBetween({ channels }, { channels: options.channels });
+  if (conflict) throw new InputError(`the given distances have ${conflict}`);
+  return { ...all[0], dimensions, channels };
 }
 
 /** Each kernel with its own options, checked. One that can use the known matrices takes their settings. */

@@ -1,7 +1,9 @@
 // The model file: JSON, with a version and a checksum. Files of every earlier version must go on opening.
+
 import * as v from 'valibot';
 import { InputError } from '../core/errors.ts';
 import { fieldSchemas, typedArray } from '../core/stored.ts';
+import { BAR_COLUMNS } from '../diagram/columns.ts';
 import { FILTRATION_KINDS, FILTRATION_SETTINGS, type Filtration } from '../diagram/filtration.ts';
 import { kernelSettingsSchema } from '../kernel/schema.ts';
 import { KERNELS } from '../kernel/settings.ts';
@@ -37,9 +39,11 @@ const filtration = v.strictObject({
 }) as v.GenericSchema<unknown, Filtration>;
 
 const bars = v.object({
+  channel: v.optional(v.string()),
+  filtration: v.optional(filtration),
   dimension: v.nullable(v.number()),
   points: floats,
-  cutOff: v.optional(typedArray(Uint8Array)),
+  ...Object.fromEntries(BAR_COLUMNS.map(({ name, Type }) => [name, v.optional(typedArray(Type))])),
 });
 
 const modelSchema = v.object({

@@ -13,7 +13,7 @@ export function usedBandwidth({ estimator, kernel }: AnyModel): number | undefin
 /** What was chosen and how well it validates, for a terminal. */
 export function modelText(model: AnyModel): string {
   const { names, classes, estimator, kernel, filtration, references, domain, targetName = 'Target' } = model;
-  const homology = kernel.dimensions?.map((dimension) => `H${dimension}`).join(' + ');
+  const homology = (kernel.channels ?? kernel.dimensions?.map((dimension) => `H${dimension}`))?.join(' + ');
   const diagrams = [filtration && describeFiltration(filtration), homology].filter(Boolean).join(', ');
   const settings = [
     'neighbours' in estimator && `${estimator.neighbours} nearest`,

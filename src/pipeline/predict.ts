@@ -3,9 +3,12 @@ import { InputError } from '../core/errors.ts';
 import type { Matrix } from '../core/matrix.ts';
 import { checkOptions, givenNames, pick } from '../core/options.ts';
 import { listOf } from '../core/text.ts';
+import { isChosen } from '../diagram/channel.ts';
+import type { Bars } from '../diagram/diagram.ts';
 import { type Diagram, toDiagram } from '../diagram/diagram.ts';
 import { distanceMatrix } from '../distance/index.ts';
 import { prepareKernel } from '../kernel/gram.ts';
+import { conflictBetween } from '../kernel/settings.ts';
 import { checkCoverage, conformalRadius } from '../learn/conformal.ts';
 import { decide, estimatorDefinition, estimatorOutputs, linearPartOf } from '../learn/estimator.ts';
 import { nearestColumns } from '../learn/matrices.ts';
@@ -192,6 +195,11 @@ async function diagramItems(
     isRaw(input, options) || isRawList(model, input) ? sampleOf(input, i) : toDiagram(input, nameOf(input, i)),
   );
   const diagrams = await diagramsFor(context, model, items, options);
+  const hasBars = (test: (list: Bars) => boolean): boolean =>
+    diagrams.some(({ bars }) => bars.some((list) => list.points.length > 0 && test(list)));
+  if (model.kernel.channels && hasBars(() => true) && !hasBars((list) => isChosen(list, model.kernel))) {
+    context.onWarning(`no new item has bars in the model's channels, ${listOf(model.kernel.channels)}`);
+  }
   // The columns of an image or a series are not coordinates.
   const arePoints = /^(alpha|rips)$/.test(model.filtration?.kind ?? '') && !model.filtration?.window;
   const traits = items.map((item, i) => ({
@@ -213,7 +221,9 @@ function diagramsFor(
   items: readonly (Sample | Diagram)[],
   options: PredictOptions,
 ): Promise<Diagram[]> {
-  const { dimensions, essential = 'keep' } = model.kernel;
+  const { dimensions, channels, essential = 'keep' } = model.kernel;
+  const conflict = conflictBetween({ channels }, { channels: options.channels });
+  if (conflict) throw new InputError(`the model uses ${conflict}`);
   if (options.dimensions && String(options.dimensions.toSorted()) !== String(dimensions ?? options.dimensions)) {
     throw new InputError(`the model uses homology dimensions ${dimensions}, not ${options.dimensions}`);
   }

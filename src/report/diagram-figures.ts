@@ -1,9 +1,9 @@
 import * as Plot from '@observablehq/plot';
 import { pick } from '../core/options.ts';
+import { type Channel, channelKey } from '../diagram/channel.ts';
 import { barsOf, type Diagram } from '../diagram/diagram.ts';
-import { SELECT_OPTIONS } from '../diagram/select.ts';
 import { type MetricOptions, optimalMatching } from '../distance/index.ts';
-import { gaussian } from '../kernel/kernels/geodesic.ts';
+import { METRIC_OPTIONS } from '../distance/settings.ts';
 import { type Dot, dotMark, pileCounts } from './dots.ts';
 import {
   axis,
@@ -26,7 +26,6 @@ export interface DiagramFigureOptions extends FigureOptions {
   readonly alongside?: readonly Diagram[];
 }
 
-const METRIC_OPTIONS = [...SELECT_OPTIONS, ...(gaussian.metricOptions ?? [])];
 const MOST_LINKS = 2000;
 /** The margin, as a share of the finite range, at whose edge essential bars are drawn. */
 const ESSENTIAL_MARGIN = 0.1;
@@ -82,12 +81,11 @@ class Plane {
 export function diagramFigure(diagram: Diagram, options: DiagramFigureOptions = {}): string {
   checkFigureOptions('diagramFigure', options, ['at', 'alongside']);
   const plane = new Plane([diagram, ...(options.alongside ?? [])]);
-  const styles = diagram.bars.map(({ dimension, points }) =>
-    swatch(
-      `${dimension === null ? '' : `H${dimension}: `}${points.length / 2} bar${points.length === 2 ? '' : 's'}`,
-      dimension ?? 0,
-    ),
-  );
+  const areNamed = diagram.bars.some(({ channel }) => channel);
+  const styles = diagram.bars.map((list, k) => {
+    const count = `${list.points.length / 2} bar${list.points.length === 2 ? '' : 's'}`;
+    return swatch([channelKey(list), count].filter(Boolean).join(': '), areNamed ? k : (list.dimension ?? 0));
+  });
   const dots = diagram.bars.flatMap((bars, layer) =>
     barsOf({ name: '', bars: [bars] }).map((bar): Dot => ({ ...styles[layer], ...plane.point(bar) })),
   );
@@ -113,12 +111,12 @@ export function matchingFigure(a: Diagram, b: Diagram, options: FigureOptions & 
   checkFigureOptions('matchingFigure', options, METRIC_OPTIONS);
   const { distance, matches } = optimalMatching(a, b, pick(options, METRIC_OPTIONS));
   const plane = new Plane([a, b]);
-  const barAt = ({ bars }: Diagram, dimension: number | null, index: number): number[] | undefined => {
-    const { points } = bars.find((layer) => layer.dimension === dimension) ?? bars[0];
+  const barAt = ({ bars }: Diagram, where: Channel, index: number): number[] | undefined => {
+    const { points } = bars.find((list) => channelKey(list) === channelKey(where)) ?? bars[0];
     return index < 0 ? undefined : [points[2 * index], points[2 * index + 1]];
   };
   const links = matches.map((match) => {
-    const [from, to] = [barAt(a, match.dimension, match.a), barAt(b, match.dimension, match.b)];
+    const [from, to] = [barAt(a, match, match.a), barAt(b, match, match.b)];
     const [birth, death] = from ?? (to as number[]);
     const onDiagonal = [(birth + death) / 2, (birth + death) / 2];
     const [start, end] = [plane.point(from ?? onDiagonal), plane.point(to ?? onDiagonal)];

@@ -1,4 +1,5 @@
 import { listOf } from '../core/text.ts';
+import { channelKey } from '../diagram/channel.ts';
 import { describeFiltration } from '../diagram/filtration.ts';
 import { commonFiltration } from '../diagram/select.ts';
 import { distanceSettings } from '../distance/settings.ts';
@@ -51,7 +52,7 @@ export function tableHtml(comparison: Comparison): string {
 
 function describeData({ names, groups, groupName, diagrams, distances }: Comparison): string {
   const filtration = commonFiltration(diagrams);
-  const dimensions = diagrams[0].bars.flatMap(({ dimension }) => (dimension === null ? [] : [`H${dimension}`]));
+  const channels = diagrams[0].bars.map(channelKey).filter(Boolean);
   const { metric, order, ground, directions, tolerance, essential } = distances?.settings ?? distanceSettings();
   const distance = [
     `${metric} distance`,
@@ -64,7 +65,7 @@ function describeData({ names, groups, groupName, diagrams, distances }: Compari
   return [
     `${names.length} items${groups ? ` in ${new Set(groups).size} groups${groupName ? ` by ${groupName}` : ''}` : ''}`,
     filtration && `${describeFiltration(filtration)} filtration`,
-    listOf(dimensions),
+    listOf(channels),
     distance.filter(Boolean).join(', '),
   ]
     .filter(Boolean)

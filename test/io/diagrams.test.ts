@@ -226,7 +226,7 @@ test.each([
   ['d.csv', 'name,dimension,birth,death\n"a,1,0,1\n', /line 2: a quotation mark is not closed/],
   ['d.csv', 'name,birth,death,filtration\na,0,1,rips\na,0,1,alpha\n', /line 3: the filtration of "a" differs/],
   ['d.csv', 'name,birth,death,filtration,filtration_weights\na,0,1,rips,1\n', /"weights" is not known/],
-  ['d.csv', 'name,birth,death,format_version\na,0,1,2\n', /newer version/],
+  ['d.csv', 'name,birth,death,format_version\na,0,1,3\n', /newer version/],
   ['d.csv', '', /the file is empty/],
   ['d.npz', 'PK', /not a whole \.npz file/],
   ['d.pdb', 'ATOM', /\.pdb files are not read/],
@@ -237,7 +237,7 @@ test.each([
   ['d.json', '[[[0, null]]]', /null.*write "inf"/],
   ['d.json', '[[[0, 1, 2]]]', /bar 1: this is not a \[birth, death\] pair/],
   ['d.json', '[[[0, 1]]\n[[0, 1]]]', /line 2: this is not valid JSON/],
-  ['d.json', '{"format": "topokernel-diagrams", "version": 2}', /newer version/],
+  ['d.json', '{"format": "topokernel-diagrams", "version": 3}', /newer version/],
 ])('%s holding %j is refused', async (name, text, message) => {
   expect(await refusal(() => read(name, text))).toMatch(message);
 });

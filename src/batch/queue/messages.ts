@@ -23,7 +23,7 @@ export interface QueuedPiece extends Piece {
 
 const diagramsSchema = v.strictObject({
   names: v.array(v.string()),
-  dimensions: v.array(v.nullable(v.number())),
+  channels: v.array(v.strictObject({ channel: v.optional(v.string()), dimension: v.nullable(v.number()) })),
   offsets: v.array(v.number()),
   points: v.string(),
 });
@@ -73,19 +73,19 @@ function encodeDiagrams(diagrams: readonly Diagram[]): EncodedDiagrams {
   const { offsets, points } = packDiagrams(diagrams);
   return {
     names: diagrams.map(({ name }) => name),
-    dimensions: diagrams[0].bars.map(({ dimension }) => dimension),
+    channels: diagrams[0].bars.map(({ channel, dimension }) => ({ channel, dimension })),
     offsets: Array.from(offsets),
     points: Buffer.from(points.buffer).toString('base64'),
   };
 }
 
-function decodeDiagrams({ names, dimensions, offsets, points }: EncodedDiagrams): Diagram[] {
+function decodeDiagrams({ names, channels, offsets, points }: EncodedDiagrams): Diagram[] {
   const all = toFloat64(Buffer.from(points, 'base64'));
   return names.map((name, i) => ({
     name,
-    bars: dimensions.map((dimension, layer) => {
-      const slot = i * dimensions.length + layer;
-      return { dimension, points: all.subarray(2 * offsets[slot], 2 * offsets[slot + 1]) };
+    bars: channels.map((channel, layer) => {
+      const slot = i * channels.length + layer;
+      return { ...channel, points: all.subarray(2 * offsets[slot], 2 * offsets[slot + 1]) };
     }),
   }));
 }

@@ -1,14 +1,17 @@
 import { InputError } from '../../core/errors.ts';
 import { quote } from '../../core/faults.ts';
+import { BAR_COLUMNS } from '../../diagram/columns.ts';
 import { type Diagram, type DiagramInput, toDiagrams } from '../../diagram/diagram.ts';
 import { type Content, csvCell, inPieces } from '../table/csv.ts';
 import { formatNumber } from '../table/numbers.ts';
+import { versionFor } from './diagram-json.ts';
 
 /** Diagrams as CSV with the columns `name,dimension,birth,death`, and more where they have more to record. */
 export function diagramsToCsv(inputs: readonly DiagramInput[]): Content {
   const diagrams = toDiagrams(inputs);
   checkNames(diagrams);
-  return { [Symbol.iterator]: () => inPieces(csvLines(diagrams)) };
+  const groups = diagrams.flatMap(rowGroups);
+  return { [Symbol.iterator]: () => inPieces(csvLines(groups, versionFor(diagrams))) };
 }
 
 function checkNames(diagrams: readonly Diagram[]): void {
@@ -21,42 +24,66 @@ function checkNames(diagrams: readonly Diagram[]): void {
   }
 }
 
-function* csvLines(diagrams: readonly Diagram[]): Generator<string> {
+/** A diagram's lists that share a channel's name. Their rows share all that is not of one bar. */
+interface RowGroup extends Diagram {
+  readonly channel?: string;
+}
+
+function rowGroups({ name, bars, filtration }: Diagram): RowGroup[] {
+  if (bars.length === 0) return [{ name, bars, filtration }];
+  return [...new Set(bars.map(({ channel }) => channel))].map((channel) => {
+    const lists = bars.filter((list) => list.channel === channel);
+    if (lists.some((list) => JSON.stringify(list.filtration) !== JSON.stringify(lists[0].filtration))) {
+      throw new InputError(`${name}: lists with different filtrations need different channels`);
+    }
+    return { name, channel, bars: lists, filtration: lists[0].filtration ?? filtration };
+  });
+}
+
+function* csvLines(groups: readonly RowGroup[], version: number): Generator<string> {
   const settingsOf = ({ filtration }: Diagram): Record<string, string | number | boolean | undefined> => ({
     ...filtration,
   });
   const keys = new Set(
-    diagrams.flatMap((diagram) =>
-      Object.entries(settingsOf(diagram)).flatMap(([key, value]) => (value === undefined ? [] : [key])),
+    groups.flatMap((group) =>
+      Object.entries(settingsOf(group)).flatMap(([key, value]) => (value === undefined ? [] : [key])),
     ),
   );
-  const hasCutOff = diagrams.some(({ bars }) => bars.some(({ cutOff }) => cutOff?.includes(1)));
-  const hasComputed = diagrams.some(
+  const further = BAR_COLUMNS.filter(({ name }) =>
+    groups.some(({ bars }) => bars.some((list) => list[name]?.some(Boolean))),
+  );
+  const hasComputed = groups.some(
     ({ bars, filtration }) => filtration || (bars.length > 1 && bars.some(({ points }) => points.length === 0)),
   );
   const settings = keys.delete('kind') ? ['kind', ...[...keys].sort()] : [];
   const columns = [
-    ...['name', 'dimension', 'birth', 'death'],
-    ...(hasCutOff ? ['cut_off'] : []),
+    'name',
+    ...(version > 1 ? ['channel'] : []),
+    ...['dimension', 'birth', 'death'],
+    ...further.map(({ heading }) => heading),
     ...(hasComputed ? ['computed_dimensions'] : []),
     ...settings.map((key) => (key === 'kind' ? 'filtration' : `filtration_${key}`)),
+    ...(version > 1 ? ['format_version'] : []),
   ];
   yield `${columns.map(csvCell).join(',')}\n`;
-  for (const diagram of diagrams) {
-    const name = csvCell(diagram.name);
+  for (const group of groups) {
+    const item = [group.name, ...(version > 1 ? [group.channel] : [])].map(csvCell).join(',');
     const constants = [
-      ...(hasComputed ? [diagram.bars.map(({ dimension }) => dimension).join(' ')] : []),
-      ...settings.map((key) => csvCell(settingsOf(diagram)[key])),
+      ...(hasComputed ? [group.bars.map(({ dimension }) => dimension).join(' ')] : []),
+      ...settings.map((key) => csvCell(settingsOf(group)[key])),
+      ...(version > 1 ? [version] : []),
     ];
     const end = `${constants.map((cell) => `,${cell}`).join('')}\n`;
-    const ends = hasCutOff ? [`,0${end}`, `,1${end}`] : [end];
-    if (diagram.bars.every(({ points }) => points.length === 0)) {
-      yield `${name},${diagram.bars[0]?.dimension ?? ''},,${hasCutOff ? ',' : ''}${end}`;
+    if (group.bars.every(({ points }) => points.length === 0)) {
+      yield `${item},${group.bars[0]?.dimension ?? ''},,${','.repeat(further.length)}${end}`;
     }
-    for (const { dimension, points, cutOff } of diagram.bars) {
-      const start = `${name},${dimension ?? ''},`;
+    for (const list of group.bars) {
+      const { points } = list;
+      const start = `${item},${list.dimension ?? ''},`;
       for (let i = 0; i < points.length; i += 2) {
-        yield `${start}${formatNumber(points[i])},${formatNumber(points[i + 1])}${ends[cutOff?.[i / 2] ? 1 : 0]}`;
+        let line = `${start}${formatNumber(points[i])},${formatNumber(points[i + 1])}`;
+        for (const { name } of further) line += `,${list[name]?.[i / 2] ?? 0}`;
+        yield line + end;
       }
     }
   }

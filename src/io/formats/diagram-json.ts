@@ -1,16 +1,23 @@
 // Our versioned JSON format for diagrams.
+import { BAR_COLUMNS } from '../../diagram/columns.ts';
+import type { Diagram } from '../../diagram/diagram.ts';
 import { type Bars, type DiagramInput, toDiagrams } from '../../diagram/diagram.ts';
 import { type Content, inPieces } from '../table/csv.ts';
 import { formatNumber, toNumber } from '../table/numbers.ts';
 
 const FORMAT = 'topokernel-diagrams';
-export const VERSION = 1;
+/** Of this format and of our CSV. Version 2 adds channels, and is written only for those, so 0.1.0 reads the rest. */
+export const VERSION = 2;
+
+export function versionFor(diagrams: readonly Diagram[]): number {
+  return diagrams.some(({ bars }) => bars.some(({ channel, filtration }) => channel ?? filtration)) ? 2 : 1;
+}
 
 /** Diagrams as standard JSON, one a line, with infinity as the string `inf`. */
 export function diagramsToJson(inputs: readonly DiagramInput[]): Content {
   const diagrams = toDiagrams(inputs);
   function* lines(): Generator<string> {
-    yield `{"format":"${FORMAT}","version":${VERSION},"diagrams":[`;
+    yield `{"format":"${FORMAT}","version":${versionFor(diagrams)},"diagrams":[`;
     for (const [index, { name, filtration, bars }] of diagrams.entries()) {
       yield `${index > 0 ? ',' : ''}\n${JSON.stringify({ name, filtration, bars: bars.map(storedBars) })}`;
     }
@@ -19,12 +26,15 @@ export function diagramsToJson(inputs: readonly DiagramInput[]): Content {
   return { [Symbol.iterator]: () => inPieces(lines()) };
 }
 
-function storedBars({ dimension, points, cutOff }: Bars): object {
+function storedBars(bars: Bars): object {
+  const { channel, dimension, filtration, points } = bars;
   const stored = (value: number): number | string => (Number.isFinite(value) ? value : formatNumber(value));
   return {
+    channel,
     dimension,
+    filtration,
     points: Array.from({ length: points.length / 2 }, (_, i) => [stored(points[2 * i]), stored(points[2 * i + 1])]),
-    cutOff: cutOff && [...cutOff],
+    ...Object.fromEntries(BAR_COLUMNS.map(({ name }) => [name, bars[name] && [...bars[name]]])),
   };
 }
 

@@ -1,15 +1,28 @@
+import { InputError } from '../../core/errors.ts';
 import { someOf } from '../../core/faults.ts';
+import { channelNameFault, inChannelOrder } from '../../diagram/channel.ts';
+import { BAR_COLUMNS, type ColumnDefinition } from '../../diagram/columns.ts';
+import type { Diagram } from '../../diagram/diagram.ts';
 import { type Bars, barFault } from '../../diagram/diagram.ts';
+import { describeFiltration, type Filtration } from '../../diagram/filtration.ts';
 import type { DataFile } from '../file.ts';
 import { MAX_BARS, MAX_HOMOLOGY_DIMENSION, withCommas } from '../limits.ts';
+import { toBoolean } from './stored-filtration.ts';
 
 export function isDimension(value: unknown): value is number {
   return Number.isInteger(value) && (value as number) >= 0 && (value as number) <= MAX_HOMOLOGY_DIMENSION;
 }
 
-/** Gathers one diagram's bars, in any order of homology dimension. */
+/** One cell of a further column; undefined if it is not valid. */
+export function columnValue({ greatest }: ColumnDefinition, cell: string): number | undefined {
+  const flag = toBoolean(cell);
+  const value = flag === undefined ? Number(cell) : Number(flag);
+  return Number.isInteger(value) && value >= 0 && value <= greatest ? value : undefined;
+}
+
+/** Gathers the bars of one diagram, or of one named channel, in any order of homology dimension. */
 export class BarCollector {
-  readonly #lists = new Map<number | null, { points: number[]; cutOff: number[] }>();
+  readonly #lists = new Map<number | null, { points: number[]; columns: number[][] }>();
 
   /** Records a dimension, even if it gets no bars. These methods return what is wrong, if anything is. */
   declare(dimension: number | null): string | undefined {
@@ -20,17 +33,19 @@ export class BarCollector {
     if (this.#lists.size > 0 && (dimension === null || this.#lists.has(null))) {
       return 'some bars have a homology dimension and others have none';
     }
-    this.#lists.set(dimension, { points: [], cutOff: [] });
+    this.#lists.set(dimension, { points: [], columns: BAR_COLUMNS.map(() => []) });
     return undefined;
   }
 
-  add(dimension: number | null, birth: number, death: number, cutOff = false): string | undefined {
+  /** `values` are the bar's own in `BAR_COLUMNS`. */
+  add(dimension: number | null, birth: number, death: number, values?: readonly number[]): string | undefined {
     const fault = barFault(birth, death);
     if (fault) return `the bar (${birth}, ${death}) ${fault}`;
     const list = this.#lists.get(dimension);
-    if (!list) return this.declare(dimension) ?? this.add(dimension, birth, death, cutOff);
+    if (!list) return this.declare(dimension) ?? this.add(dimension, birth, death, values);
     if (list.points.length >= 2 * MAX_BARS) return `there are more bars than the limit of ${withCommas(MAX_BARS)}`;
-    if (cutOff) list.cutOff.push(list.points.length / 2);
+    for (let c = 0; values && c < values.length; c++)
+      if (values[c]) list.columns[c][list.points.length / 2] = values[c];
     list.points.push(birth, death);
     return undefined;
   }
@@ -45,12 +60,33 @@ export class BarCollector {
       .sort(([a], [b]) => (a ?? 0) - (b ?? 0))
       .map(([dimension, list]) => {
         const points = new Float64Array(list.points);
-        if (list.cutOff.length === 0) return { dimension, points };
-        const cutOff = new Uint8Array(points.length / 2);
-        for (const index of list.cutOff) cutOff[index] = 1;
-        return { dimension, points, cutOff };
+        const columns = BAR_COLUMNS.flatMap(({ name, Type }, c) => {
+          const sparse = list.columns[c];
+          return sparse.length > 0 ? [[name, new Type(Object.assign(sparse, { length: points.length / 2 }))]] : [];
+        });
+        return { dimension, points, ...Object.fromEntries(columns) };
       });
   }
+}
+
+/** The bars of one diagram that share a channel's name, or that have none. */
+export interface CollectedChannel {
+  readonly channel?: string;
+  readonly collector: BarCollector;
+  readonly filtration?: Filtration;
+}
+
+/** A filtration that all the channels share becomes the diagram's. `place` is for messages. */
+export function joinChannels(place: string, name: string, channels: readonly CollectedChannel[]): Diagram {
+  const ways = new Set(channels.map(({ filtration }) => filtration && describeFiltration(filtration)));
+  const shared = ways.size === 1 ? channels[0].filtration : undefined;
+  const bars = channels.flatMap(({ channel, collector, filtration }) => {
+    const fault = channel !== undefined && channelNameFault(channel);
+    if (fault) throw new InputError(`${place}: ${fault}`);
+    const own = { ...(channel !== undefined && { channel }), ...(!shared && filtration && { filtration }) };
+    return collector.bars().map((list) => ({ ...own, ...list }));
+  });
+  return { name, bars: bars.sort(inChannelOrder), ...(shared && { filtration: shared }) };
 }
 
 /** The homology dimensions that keys such as `H0` and `H1` name. Undefined if any key is something else. */

@@ -1,12 +1,14 @@
 // Diagrams from JSON: our versioned format, and the plain lists that Python's packages give.
+
 import { InputError } from '../../core/errors.ts';
+import { BAR_COLUMNS, type ColumnDefinition } from '../../diagram/columns.ts';
 import type { Diagram } from '../../diagram/diagram.ts';
 import type { Filtration } from '../../diagram/filtration.ts';
 import type { DataFile } from '../file.ts';
 import { isRecord, isStoredDiagrams, numberOf, VERSION } from '../formats/diagram-json.ts';
 import { numberedName } from '../item.ts';
-import { BarCollector, dimensionsOfKeys } from './bars.ts';
-import { readFiltration, toBoolean } from './stored-filtration.ts';
+import { BarCollector, type CollectedChannel, columnValue, dimensionsOfKeys, joinChannels } from './bars.ts';
+import { readFiltration } from './stored-filtration.ts';
 
 export function diagramsFromJson(file: DataFile, json: unknown): Diagram[] {
   const { name: fileName, stem } = file;
@@ -46,19 +48,33 @@ function readDiagram(file: DataFile, defaultName: string, value: unknown): Diagr
     ? record.dgms.map((points, dimension) => ({ dimension, points }))
     : ((keyed && Object.values(record).map((points, i) => ({ dimension: keyed[i], points }))) ??
       listOf(record.bars, place, 'bars'));
-  const collector = new BarCollector();
-  for (const list of lists) {
-    const { dimension = null, points, cutOff }: Record<string, unknown> = isRecord(list) ? list : {};
-    const fault = dimension === null ? undefined : collector.declare(numberOf(dimension));
-    if (fault) throw new InputError(`${place}: ${fault}`);
-    for (const [index, bar] of listOf(points, place, '[birth, death] pairs').entries()) {
-      const isCutOff = Array.isArray(cutOff) && Boolean(toBoolean(String(cutOff[index])));
-      const barFault = addBar(collector, dimension === null ? null : numberOf(dimension), bar, isCutOff);
-      if (barFault) throw new InputError(`${place}, bar ${index + 1}: ${barFault}`);
+  const common = record.filtration ? filtrationOf(place, record.filtration) : undefined;
+  const channels = new Map<unknown, CollectedChannel>();
+  for (const entry of lists.length > 0 ? lists : [{ points: [] }]) {
+    const list: Record<string, unknown> = isRecord(entry) ? entry : {};
+    const channel = (list.channel ?? undefined) as string | undefined;
+    const filtration = list.filtration ? filtrationOf(place, list.filtration) : common;
+    const open = channels.get(channel) ?? { channel, filtration, collector: new BarCollector() };
+    if (JSON.stringify(open.filtration) !== JSON.stringify(filtration)) {
+      throw new InputError(`${place}: lists with different filtrations need different channels`);
     }
+    channels.set(channel, open);
+    addList(place, open.collector, list);
   }
-  const filtration = record.filtration ? filtrationOf(place, record.filtration) : undefined;
-  return { name, bars: collector.bars(), ...(filtration && { filtration }) };
+  return joinChannels(place, name, [...channels.values()]);
+}
+
+function addList(place: string, collector: BarCollector, list: Record<string, unknown>): void {
+  const dimension = list.dimension === undefined || list.dimension === null ? null : numberOf(list.dimension);
+  const fault = dimension === null ? undefined : collector.declare(dimension);
+  if (fault) throw new InputError(`${place}: ${fault}`);
+  const hasColumns = BAR_COLUMNS.some(({ name }) => Array.isArray(list[name]));
+  for (const [index, bar] of listOf(list.points, place, '[birth, death] pairs').entries()) {
+    const valueIn = (column: ColumnDefinition): number =>
+      columnValue(column, String((list[column.name] as unknown[] | undefined)?.[index])) ?? 0;
+    const barFault = addBar(collector, dimension, bar, hasColumns ? BAR_COLUMNS.map(valueIn) : undefined);
+    if (barFault) throw new InputError(`${place}, bar ${index + 1}: ${barFault}`);
+  }
 }
 
 function filtrationOf(place: string, stored: unknown): Filtration {
@@ -71,10 +87,15 @@ function filtrationOf(place: string, stored: unknown): Filtration {
   );
 }
 
-function addBar(collector: BarCollector, dimension: number | null, bar: unknown, cutOff: boolean): string | undefined {
+function addBar(
+  collector: BarCollector,
+  dimension: number | null,
+  bar: unknown,
+  values?: number[],
+): string | undefined {
   if (!Array.isArray(bar) || bar.length !== 2 || Array.isArray(bar[0])) return 'this is not a [birth, death] pair';
   // GUDHI's persistence() gives [dimension, [birth, death]].
-  if (Array.isArray(bar[1])) return addBar(collector, numberOf(bar[0]), bar[1], cutOff);
+  if (Array.isArray(bar[1])) return addBar(collector, numberOf(bar[0]), bar[1], values);
   if (bar[1] === null) return 'the death is null, which may stand for NaN or infinity; write "inf" for infinity';
-  return collector.add(dimension, numberOf(bar[0]), numberOf(bar[1]), cutOff);
+  return collector.add(dimension, numberOf(bar[0]), numberOf(bar[1]), values);
 }

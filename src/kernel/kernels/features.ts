@@ -1,6 +1,8 @@
-// What the kernels on vectors of fixed length share. The homology dimensions follow one another in a vector.
+// What the kernels on vectors of fixed length share. The channels follow one another in a vector.
+
 import { InputError } from '../../core/errors.ts';
 import { type NamedMatrix, zeroMatrix } from '../../core/matrix.ts';
+import { channelKey } from '../../diagram/channel.ts';
 import type { Diagram } from '../../diagram/diagram.ts';
 import type { SelectOptions } from '../../diagram/select.ts';
 import { checkMagnitudes } from '../magnitudes.ts';
@@ -12,23 +14,23 @@ export interface Features<Settings> extends NamedMatrix {
 
 const MOST_FEATURES = 2 ** 22;
 
-/** The grid of each homology dimension: the given ones once checked, or else those that cover the diagrams. */
+/** The grid of each channel: the given ones once checked, or else those that cover the diagrams. */
 export function rangesOf(
   diagrams: readonly Diagram[],
   given: readonly (readonly number[])[] | undefined,
   length: number,
   fromData: (place: number) => number[],
 ): readonly (readonly number[])[] {
-  const dimensions = diagrams[0]?.bars.length ?? given?.length ?? 0;
+  const channels = diagrams[0]?.bars.length ?? given?.length ?? 0;
   if (!given) {
     checkMagnitudes(diagrams, true);
-    return Array.from({ length: dimensions }, (_, place) => fromData(place));
+    return Array.from({ length: channels }, (_, place) => fromData(place));
   }
   const isRange = (range: readonly number[]): boolean =>
     range?.length === length && range.every((end, i) => Number.isFinite(end) && (i % 2 === 0 || end >= range[i - 1]));
-  if (given.length === dimensions && given.every(isRange)) return given;
+  if (given.length === channels && given.every(isRange)) return given;
   throw new InputError(
-    `ranges must hold ${length} finite numbers, as low and high ends, for each of the ${dimensions} homology dimensions`,
+    `ranges must hold ${length} finite numbers, as low and high ends, for each of the ${channels} channels`,
   );
 }
 
@@ -68,16 +70,16 @@ export function vectorise(
 ): NamedMatrix {
   if (length > MOST_FEATURES) {
     throw new InputError(
-      `${length} features for each dimension is above the limit of ${MOST_FEATURES}; lower the resolution`,
+      `${length} features for each channel is above the limit of ${MOST_FEATURES}; lower the resolution`,
     );
   }
-  const dimensions = diagrams[0]?.bars ?? [];
-  const matrix = zeroMatrix(diagrams.length, dimensions.length * length);
+  const channels = diagrams[0]?.bars ?? [];
+  const matrix = zeroMatrix(diagrams.length, channels.length * length);
   for (const [slot, { points }] of diagrams.flatMap(({ bars }) => bars).entries()) {
-    draw(points, slot % dimensions.length, matrix.values.subarray(slot * length, (slot + 1) * length));
+    draw(points, slot % channels.length, matrix.values.subarray(slot * length, (slot + 1) * length));
   }
-  const columnNames = dimensions.flatMap(({ dimension }) =>
-    Array.from({ length }, (_, k) => (dimension === null ? label(k) : `H${dimension} ${label(k)}`)),
+  const columnNames = channels.flatMap((channel) =>
+    Array.from({ length }, (_, k) => `${channelKey(channel)} ${label(k)}`.trimStart()),
   );
   return { ...matrix, rowNames: diagrams.map(({ name }) => name), columnNames };
 }

@@ -14,7 +14,7 @@ export interface ImageOptions {
   readonly resolution?: number;
   /** The standard deviation of each point's Gaussian. Default: the longer side of a pixel. */
   readonly smoothing?: number;
-  /** For each homology dimension: least and greatest birth, then least and greatest persistence. Default: the data's. */
+  /** For each channel: least and greatest birth, then least and greatest persistence. Default: the data's. */
   readonly ranges?: readonly (readonly number[])[];
 }
 

@@ -12,7 +12,7 @@ export interface LandscapeOptions {
   readonly resolution?: number;
   /** Default: 5. */
   readonly levels?: number;
-  /** For each homology dimension: the first and last filtration value sampled. Default: the data's. */
+  /** For each channel: the first and last filtration value sampled. Default: the data's. */
   readonly ranges?: readonly (readonly number[])[];
 }
 

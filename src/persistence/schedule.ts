@@ -2,7 +2,6 @@
 import type { Context } from '../compute/context.ts';
 import { forEachConcurrently, Job } from '../compute/job.ts';
 import type { PlannedSample } from './plan.ts';
-import { Screening } from './screening.ts';
 import { diagramsTask, type SampleBars } from './tasks.ts';
 
 const CHUNK_SECONDS = 0.01;
@@ -78,7 +77,9 @@ export async function computeItems(
 ): Promise<SampleBars[]> {
   const outcomes = new Array<SampleBars>(items.length);
   const tally = new Tally(context, items.length);
-  const screening = await Screening.start(context, items);
+  // Loaded on demand: only Rips can use a GPU, though the gpu backend must fail without one in any case.
+  const mayScreen = context.backend === 'gpu' || items.some(({ filtration }) => filtration.kind === 'rips');
+  const screening = mayScreen ? await (await import('./screening.ts')).Screening.start(context, items) : undefined;
   const largest = items.reduce((most, { plan }) => Math.max(most, plan.bytes), 1);
   const fitting = Math.min(context.threads, Math.floor(memoryLimit / largest));
 
@@ -92,10 +93,10 @@ export async function computeItems(
     const slow: SampleChunk[] = [];
     try {
       await forEachConcurrently(chunks, job.capacity, async (chunk) => {
-        const input = slow.length === 0 && (await screening.withEstimates(chunk.items));
+        const input = slow.length === 0 && ((await screening?.withEstimates(chunk.items)) ?? chunk.items);
         const results = input ? await job.run(input, (fraction) => tally.advance(chunk, fraction)) : [];
         for (const [index, outcome] of results.entries()) outcomes[chunk.start + index] = outcome;
-        if (results.some(({ rejected }) => rejected)) screening.abandon('they were outside the error bound');
+        if (results.some(({ rejected }) => rejected)) screening?.abandon('they were outside the error bound');
         for (let index = results.length; index < chunk.items.length; index++) {
           slow.push({ start: chunk.start + index, items: [chunk.items[index]], seconds: PATIENCE_SECONDS });
         }

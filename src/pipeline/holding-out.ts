@@ -1,7 +1,6 @@
 // Which items validation holds out together.
 import type { Context } from '../compute/context.ts';
 import { InputError } from '../core/errors.ts';
-import { areFamilies } from '../learn/selection/families.ts';
 import type { Scheme } from '../learn/selection/folds.ts';
 import { joinUnits, membersOf, type Units } from '../learn/selection/units.ts';
 import type { LearningTask } from '../learn/training.ts';
@@ -38,7 +37,10 @@ export async function decideHoldingOut(
       `holding out the largest group, with any that share a diagram with it, leaves ${left} to fit to`,
     );
   }
-  const families = asked !== 'group' && wholeGroups !== undefined && (await areFamilies(task, items));
+  const families =
+    asked !== 'group' &&
+    wholeGroups !== undefined &&
+    (await (await import('../learn/selection/families.ts')).areFamilies(task, items));
   if (families && asked) {
     onWarning(`the groups are families of near twins, so ${asked} validation gives too good a score for new families`);
   }

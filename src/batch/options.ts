@@ -2,18 +2,19 @@
 import { COMPUTE_OPTIONS } from '../compute/context.ts';
 import { InputError } from '../core/errors.ts';
 import { checkOptions, givenNames } from '../core/options.ts';
-import { SELECT_OPTIONS } from '../diagram/select.ts';
-import { checkKernelOptions, isDistanceKernel, KERNEL_OPTIONS } from '../kernel/settings.ts';
+import { METRIC_OPTIONS } from '../distance/settings.ts';
+import { checkKernelOptions, isDistanceKernel, KERNEL_OPTIONS, type KernelSettings } from '../kernel/settings.ts';
 import { QUEUE_OPTIONS } from './queue/options.ts';
-import type { WriteOptions } from './write.ts';
 
-const DISTANCE_OPTIONS: readonly string[] = [...SELECT_OPTIONS, 'metric', 'order', 'ground', 'tolerance', 'directions'];
+const DISTANCE_OPTIONS: readonly string[] = METRIC_OPTIONS;
 const COMMON_OPTIONS = [...KERNEL_OPTIONS, ...COMPUTE_OPTIONS, 'tileSize', 'onBlock'];
 export const TILE_OPTIONS = [...COMMON_OPTIONS, 'against', ...QUEUE_OPTIONS];
 export const WRITE_OPTIONS = [...TILE_OPTIONS, 'dtype', 'restart', 'extend', 'distances'];
 export const STORED_GRAM_OPTIONS = [...COMMON_OPTIONS, 'dtype', 'restart'];
 
-export function checkBatchOptions(caller: string, options: WriteOptions, known: readonly string[]): void {
+type Checked = Partial<KernelSettings & Record<'distances' | 'extend' | 'queue' | 'queueName', unknown>>;
+
+export function checkBatchOptions(caller: string, options: Checked, known: readonly string[]): void {
   checkOptions(caller, options, known);
   const { kernel, distances, extend, queue, queueName } = options;
   if (queueName !== undefined && queue === undefined) throw new InputError('queueName needs the option queue');

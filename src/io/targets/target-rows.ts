@@ -8,7 +8,7 @@ import { checkLimit, MAX_ITEMS } from '../limits.ts';
 import { findColumn, requireColumn } from '../table/column-names.ts';
 import { isWhole } from '../table/numbers.ts';
 import { Sheet } from '../table/sheet.ts';
-import type { Table, TableOptions } from '../table/table.ts';
+import type { Table, TableOptions } from '../table/table-types.ts';
 import { WarningList } from '../warnings.ts';
 
 const FIELD = /\{([^{}]+)\}/g;

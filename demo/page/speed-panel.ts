@@ -1,5 +1,5 @@
 // What this machine offers, and how fast it was.
-import type { DistanceStats } from 'topokernel';
+import { type DistanceStats, devicesUsed } from 'topokernel';
 import type { MachineSummary } from '../worker/machine.ts';
 import type { Overview } from '../worker/views.ts';
 import { byId, count, rounded, textElement } from './dom.ts';
@@ -28,7 +28,7 @@ export function showMachine({ gpu, webgl, cores }: MachineSummary): void {
 
 export function showSpeed({ stats, webglEntries }: Overview): void {
   const facts = {
-    'Computed on': stats.adapter ?? 'CPU',
+    'Computed on': stats.adapter ? devicesUsed(stats) : 'CPU',
     Pairs: `${count(stats.pairs)} in ${rounded(stats.seconds, 2)} s`,
     'Pairs a second': rate(stats),
     'Proved from the GPU': count(stats.provedFromGpu),
@@ -45,6 +45,10 @@ export function showSpeed({ stats, webglEntries }: Overview): void {
 raceButton.addEventListener('click', () =>
   runJob('Timing', async () => {
     const { gpu, cpu, difference } = await session.race();
+    if (devicesUsed(gpu) !== gpu.adapter) {
+      byId('race-result').textContent = `No comparison: the GPU's run was computed on ${devicesUsed(gpu)}.`;
+      return 'The GPU did not finish its run.';
+    }
     const [faster, ratio] =
       gpu.seconds < cpu.seconds ? ['GPU', cpu.seconds / gpu.seconds] : ['CPU', gpu.seconds / cpu.seconds];
     const agreement =

@@ -1,16 +1,17 @@
 import { memoryUsage } from 'node:process';
 import { type Context, withContext } from '../compute/context.ts';
+import type { PairStats } from '../compute/pair-stats.ts';
 import type { DiagramInput } from '../diagram/diagram.ts';
 import { spreadSample } from '../kernel/bandwidth.ts';
 import { bytesOf } from './matrix-file.ts';
-import { LOCAL_TILE_SIZE, type PieceStats, solvePiece, warmGpu } from './piece.ts';
+import { LOCAL_TILE_SIZE, solvePiece, warmGpu } from './piece.ts';
 import { type MatrixSettings, shapeOf } from './record.ts';
 import { type Batch, batchSource, describe, wholeOf } from './source.ts';
 import { gapsIn } from './stream.ts';
 import { diskSpace, finishedTiles } from './unfinished.ts';
 import { targetOf, type WriteOptions, withSource } from './write.ts';
 
-export interface Estimate extends Pick<PieceStats, 'backend' | 'adapter'> {
+export interface Estimate extends Pick<PairStats, 'backend' | 'adapter'> {
   readonly rows: number;
   readonly columns: number;
   readonly settings: MatrixSettings;
@@ -66,7 +67,7 @@ export function estimateMatrix(
 }
 
 /** Computes ever larger samples, spread over the batch, until one takes long enough to time. */
-async function timeSample(context: Context, batch: Batch): Promise<{ stats: PieceStats; secondsPerWork: number }> {
+async function timeSample(context: Context, batch: Batch): Promise<{ stats: PairStats; secondsPerWork: number }> {
   const longerSide = Math.max(batch.rows.length, batch.columns?.length ?? 0);
   for (let side = Math.ceil(Math.sqrt(2 * context.threads)) + 1; ; side = Math.ceil(side * 1.7)) {
     const sample = {

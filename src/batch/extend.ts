@@ -7,7 +7,15 @@ import { conflictBetween, kernelParameters } from '../kernel/settings.ts';
 import { selectSides } from '../kernel/sides.ts';
 import { checkSameFiltration, gather, otherBars, otherChannel, placesOf, type Stored } from './read.ts';
 import { isKernel, type MatrixSettings, type RecordedItems, sideOf } from './record.ts';
-import { type Batch, isDiagonal, type MatrixOptions, measures, type Solve, type Source, toBatch } from './source.ts';
+import {
+  type Batch,
+  isDiagonal,
+  type MatrixOptions,
+  measures,
+  type Solve,
+  type TileSource,
+  toBatch,
+} from './source.ts';
 
 /** For each row, then each column, the place of its item in the stored matrix, or -1 for a new item. */
 type Places = readonly [rows: Int32Array, columns?: Int32Array];
@@ -18,7 +26,7 @@ export async function extension(
   stored: Stored,
   inputs: readonly DiagramInput[],
   options: MatrixOptions,
-): Promise<{ batch: Batch; source: Source }> {
+): Promise<{ batch: Batch; source: TileSource }> {
   checkCompatible(stored, options);
   const { record } = stored;
   const sides = [inputs, ...(options.against ? [options.against] : [])].map((side) => toDiagrams(side));
@@ -88,7 +96,7 @@ function warnOfBarsOffGrid(context: Context, { path }: Stored, { rows, columns =
   }
 }
 
-function extendingSource(batch: Batch, stored: Stored, [rowPlaces, columnPlaces = rowPlaces]: Places): Source {
+function extendingSource(batch: Batch, stored: Stored, [rowPlaces, columnPlaces = rowPlaces]: Places): TileSource {
   const { description, settings } = batch;
   const all = measures(batch, () => true);
   const old = measures(batch, (item) => (rowPlaces[item] ?? columnPlaces[item - rowPlaces.length]) >= 0);

@@ -1,7 +1,10 @@
 // The unit of computing, the same on one machine and on many.
+
 import { type Context, chooseGpu } from '../compute/context.ts';
+import type { PairStats } from '../compute/pair-stats.ts';
 import { distanceMatrix } from '../distance/index.ts';
 import { gramMatrix } from '../kernel/gram.ts';
+import { allowsFloat32 } from '../kernel/kernels/sum-gram.ts';
 import type { Sides } from '../kernel/sides.ts';
 import { isKernel, type MatrixSettings } from './record.ts';
 
@@ -10,20 +13,9 @@ export interface Piece extends Sides {
   readonly settings: MatrixSettings;
 }
 
-export interface PieceStats {
-  readonly pairs: number;
-  readonly backend: 'gpu' | 'cpu';
-  readonly adapter: string | null;
-  readonly seconds: number;
-  readonly provedFromGpu?: number;
-  readonly repaired?: number;
-  readonly solvedOnCpu?: number;
-  readonly completedOnCpu?: number;
-}
-
 export interface Solved {
   readonly values: Float64Array;
-  readonly stats: PieceStats;
+  readonly stats: PairStats;
 }
 
 /** Where pieces are computed. */
@@ -59,21 +51,8 @@ export function localSolver(context: Context): Solver {
 
 /** Starts the GPU if the whole job repays that. No single tile would. */
 export async function warmGpu(context: Context, settings: MatrixSettings, cpuSeconds: number): Promise<void> {
-  const hasShader = settings.metric === 'wasserstein' || (isKernel(settings) && settings.kernel === 'scale-space');
+  const hasShader =
+    settings.metric === 'wasserstein' ||
+    (isKernel(settings) && settings.kernel === 'scale-space' && allowsFloat32(context, settings.tolerance));
   if (hasShader) await chooseGpu(context, cpuSeconds);
-}
-
-export const NO_STATS: PieceStats = { pairs: 0, backend: 'cpu', adapter: null, seconds: 0 };
-
-export function addStats(total: PieceStats, part: PieceStats): PieceStats {
-  const counts = (['provedFromGpu', 'repaired', 'solvedOnCpu', 'completedOnCpu'] as const)
-    .filter((key) => part[key] !== undefined)
-    .map((key) => [key, (total[key] ?? 0) + (part[key] ?? 0)]);
-  return {
-    ...total,
-    ...Object.fromEntries(counts),
-    ...(part.backend === 'gpu' && { backend: part.backend, adapter: part.adapter }),
-    pairs: total.pairs + part.pairs,
-    seconds: total.seconds + part.seconds,
-  };
 }

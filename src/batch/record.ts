@@ -2,10 +2,10 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import * as v from 'valibot';
+import type { Shape } from '../compute/tiles.ts';
 import { InputError } from '../core/errors.ts';
 import type { Diagram } from '../diagram/diagram.ts';
 import { type DistanceSettings, distanceSettings } from '../distance/settings.ts';
-import type { Shape } from '../kernel/pairwise.ts';
 import { kernelParametersSchema, kernelSettingsSchema } from '../kernel/schema.ts';
 import type { KernelSettings } from '../kernel/settings.ts';
 import { locate } from './claim.ts';

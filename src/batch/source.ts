@@ -1,14 +1,14 @@
 // Where the tiles of a matrix come from: diagrams, perhaps with a stored matrix that already has some entries;
 // stored distances; or memory.
 import type { Context } from '../compute/context.ts';
-import type { Tile } from '../compute/tiles.ts';
+import { rangeSums, tileCosts } from '../compute/pair-cost.ts';
+import { firstColumnItem, type Tile } from '../compute/tiles.ts';
 import { checkPositive } from '../core/errors.ts';
 import type { Diagram, DiagramInput } from '../diagram/diagram.ts';
 import { describeFiltration } from '../diagram/filtration.ts';
 import { commonFiltration } from '../diagram/select.ts';
 import { distanceSettings } from '../distance/settings.ts';
 import { typicalBandwidth } from '../kernel/gram.ts';
-import { firstColumnItem, rangeSums, tileTimer } from '../kernel/pairwise.ts';
 import { type KernelSettings, kernelParameters } from '../kernel/settings.ts';
 import { selection, selectSides } from '../kernel/sides.ts';
 import type { Piece } from './piece.ts';
@@ -21,7 +21,7 @@ export interface MatrixOptions extends Partial<KernelSettings> {
 
 export type Solve = (piece: Piece) => Promise<Float64Array>;
 
-export interface Source {
+export interface TileSource {
   readonly description: Description;
   /** The distinct pairs that a tile has to compute. */
   pairs(tile: Tile): number;
@@ -60,7 +60,7 @@ export function describe({ rows, columns, settings }: Piece): Description {
   };
 }
 
-export function batchSource(batch: Batch): Source {
+export function batchSource(batch: Batch): TileSource {
   const { description, settings, rows, columns } = batch;
   return {
     description,
@@ -77,22 +77,25 @@ export function batchSource(batch: Batch): Source {
 }
 
 /** A source with nothing to solve. */
-export function copyingSource(description: Description, copy: (tile: Tile) => Float64Array): Source {
+export function copyingSource(description: Description, copy: (tile: Tile) => Float64Array): TileSource {
   return { description, pairs: () => 0, work: () => 0, points: () => 0, values: async (tile) => copy(tile) };
 }
 
 /** The pairs and work of a tile, among the items that count. Items are numbered rows first, then any columns. */
-export function measures(batch: Batch, counts: (item: number) => boolean): Pick<Source, 'pairs' | 'work' | 'points'> {
+export function measures(
+  batch: Batch,
+  counts: (item: number) => boolean,
+): Pick<TileSource, 'pairs' | 'work' | 'points'> {
   const shape = shapeOf(batch.description);
   const items = [...batch.rows, ...(batch.columns ?? [])];
   const flags = items.map((_, item) => Number(counts(item)));
   const sizes = items.map((diagram, item) => flags[item] * sizeOf(diagram));
-  const area = tileTimer(shape, { sizes: flags, seconds: 1 });
+  const area = tileCosts(shape, { sizes: flags, seconds: 1 });
   const pointsIn = rangeSums(sizes);
   return {
     // On the diagonal the area is n²/2.
     pairs: (tile) => area(tile) - (isDiagonal(batch.description, tile) ? Math.sqrt(2 * area(tile)) / 2 : 0),
-    work: tileTimer(shape, {
+    work: tileCosts(shape, {
       sizes,
       seconds: SECONDS_A_POINT_PAIR,
     }),

@@ -1,12 +1,14 @@
 // Runs a source tile by tile. Tiles are nodes of one fixed halving of the matrix, taken at whatever depth makes them
 // last about the time wanted at the speed measured so far. So a run can resume with another speed, or backend.
+
 import type { Context } from '../compute/context.ts';
+import { addStats, cpuStats, type PairStats } from '../compute/pair-stats.ts';
 import { type Block, type Tile, tiles } from '../compute/tiles.ts';
 import { checkWhole } from '../core/errors.ts';
-import { addStats, localSolver, NO_STATS, type PieceStats, type Solver, warmGpu } from './piece.ts';
+import { localSolver, type Solver, warmGpu } from './piece.ts';
 import type { QueueOptions } from './queue/options.ts';
 import { isKernel } from './record.ts';
-import { distinctPairs, type Source, wholeOf } from './source.ts';
+import { distinctPairs, type TileSource, wholeOf } from './source.ts';
 
 export interface TileOptions extends Partial<QueueOptions> {
   /** The most rows or columns of a tile. Default: 2,048, or 1,024 with a queue. */
@@ -14,13 +16,22 @@ export interface TileOptions extends Partial<QueueOptions> {
 }
 
 export interface Run {
-  readonly source: Source;
+  readonly source: TileSource;
   readonly options: TileOptions;
   /** The parts of the matrix to do. */
   readonly gaps: readonly Tile[];
   /** The same for a restart of this run, and different for any other. */
   readonly identity: string;
-  onStats?(stats: PieceStats): void;
+  /** Called once, at the end. */
+  onStats?(stats: PairStats): void;
+  /** Called when a GPU fails an audit, before the blocks that any GPU made are yielded again. */
+  onDoubt?(): Promise<void>;
+}
+
+interface Computed {
+  readonly tile: Tile;
+  readonly block: Block;
+  readonly stats: PairStats;
 }
 
 /** A tile is what a crash loses. It takes a tenth of the time so far, within these bounds. */
@@ -78,11 +89,14 @@ export async function* runTiles(outer: Context, run: Run): AsyncGenerator<Block>
     return side <= (options.tileSize ?? solver.tileSize) && (seconds <= 1.5 * wanted || fewPairs);
   };
 
-  const compute = async (tile: Tile): Promise<Block> => {
+  const fromGpu = new Map<Tile, PairStats>();
+  const again: Tile[] = [];
+  let onCpu = cpuStats();
+  const compute = async (tile: Tile): Promise<Computed> => {
     context.signal?.throwIfAborted();
     const work = source.work(tile);
     workLeft -= work;
-    let stats = NO_STATS;
+    let stats = cpuStats();
     const values = await source.values(tile, async (piece) => {
       const pairs = distinctPairs(piece.rows.length, piece.columns?.length);
       let counted = 0;
@@ -97,19 +111,31 @@ export async function* runTiles(outer: Context, run: Run): AsyncGenerator<Block>
       return solved.values;
     });
     if (work > 0 && stats.seconds > 0) secondsPerWork = stats.seconds / work;
-    run.onStats?.(stats);
-    return { ...tile, values };
+    return { block: { ...tile, values }, tile, stats };
+  };
+  const account = async ({ tile, stats }: Computed): Promise<void> => {
+    if (stats.failedAudit) {
+      await run.onDoubt?.();
+      for (const doubted of fromGpu.keys()) {
+        again.push(doubted);
+        done -= source.pairs(doubted);
+        workLeft += source.work(doubted);
+      }
+      fromGpu.clear();
+    }
+    if (stats.backend === 'gpu') fromGpu.set(tile, stats);
+    else onCpu = addStats(onCpu, stats);
   };
 
   const waiting = (function* (): Generator<Tile> {
     for (const gap of gaps) yield* tiles(gap, !description.columns, isSmall);
   })();
-  const running = new Set<Promise<Block>>();
-  const finished: Promise<Block>[] = [];
+  const running = new Set<Promise<Computed>>();
+  const finished: Promise<Computed>[] = [];
   let wake = (): void => {};
   const fill = (): void => {
     while (running.size < solver.capacity()) {
-      const { value: tile } = waiting.next();
+      const tile = again.pop() ?? waiting.next().value;
       if (!tile) return;
       const block = compute(tile);
       const report = (): void => {
@@ -126,8 +152,9 @@ export async function* runTiles(outer: Context, run: Run): AsyncGenerator<Block>
       if (block) {
         const result = await block;
         running.delete(block);
+        await account(result);
         fill();
-        yield result;
+        yield result.block;
       } else {
         // Capacity grows as workers join, also while no tile finishes.
         const timer = setInterval(fill, 500);
@@ -141,6 +168,7 @@ export async function* runTiles(outer: Context, run: Run): AsyncGenerator<Block>
     stop.abort();
     await Promise.allSettled(running);
     await solver.close();
+    run.onStats?.([...fromGpu.values()].reduce(addStats, onCpu));
   }
 }
 

@@ -149,6 +149,13 @@ export class UnfinishedMatrix {
     this.#isEmpty = false;
   }
 
+  /** Marks every tile as still to do, so that a resumed run trusts none of them. */
+  async forgetTiles(): Promise<void> {
+    this.#claim.check();
+    await this.#tiles.truncate();
+    await this.#tiles.datasync();
+  }
+
   async finish(): Promise<void> {
     const { path, description } = this.#target;
     const record = recordToJson({ checksum: checksumOf(this.#file, description), ...description });

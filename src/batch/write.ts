@@ -4,7 +4,9 @@ import { hostname } from 'node:os';
 import { resolve } from 'node:path';
 import { type ComputeOptions, type Context, withContext } from '../compute/context.ts';
 import { Engine } from '../compute/engine.ts';
+import { cpuStats, type PairStats } from '../compute/pair-stats.ts';
 import type { Block } from '../compute/tiles.ts';
+import { cutBlock } from '../compute/tiles.ts';
 import { checkChoice, InputError } from '../core/errors.ts';
 import type { Matrix } from '../core/matrix.ts';
 import { pick } from '../core/options.ts';
@@ -14,13 +16,11 @@ import { fileFault } from '../io/node/errors.ts';
 import { checkWritable } from '../io/node/write.ts';
 import { SAMPLED_ITEMS } from '../kernel/bandwidth.ts';
 import { gramMatrix } from '../kernel/gram.ts';
-import { cutBlock } from '../kernel/pairwise.ts';
 import { KERNEL_OPTIONS } from '../kernel/settings.ts';
 import { selectSides } from '../kernel/sides.ts';
 import { extension } from './extend.ts';
 import { bytesOf, DTYPES, type Dtype } from './matrix-file.ts';
 import { checkBatchOptions, TILE_OPTIONS, WRITE_OPTIONS } from './options.ts';
-import { addStats, NO_STATS, type PieceStats } from './piece.ts';
 import { withStored } from './read.ts';
 import {
   type Description,
@@ -37,7 +37,7 @@ import {
   describe,
   distinctPairs,
   type MatrixOptions,
-  type Source,
+  type TileSource,
   toBatch,
   wholeOf,
 } from './source.ts';
@@ -64,7 +64,7 @@ export interface WriteOptions extends MatrixOptions, StoreOptions {
 }
 
 /** What a run did. `pairs` and the other counts are of this run alone. */
-export interface WrittenMatrix extends PieceStats {
+export interface WrittenMatrix extends PairStats {
   readonly rows: number;
   readonly columns: number;
   readonly settings: MatrixSettings;
@@ -129,7 +129,7 @@ export async function withSource<Result>(
   context: Context,
   inputs: readonly DiagramInput[],
   options: WriteOptions,
-  work: (source: Source, dtype: Dtype | undefined, batch: Batch) => Promise<Result>,
+  work: (source: TileSource, dtype: Dtype | undefined, batch: Batch) => Promise<Result>,
 ): Promise<Result> {
   if (options.extend === undefined) {
     const batch = await toBatch(context, inputs, options);
@@ -146,11 +146,11 @@ export async function withSource<Result>(
   });
 }
 
-export function memorySource(description: Description, matrix: Matrix): Source {
+export function memorySource(description: Description, matrix: Matrix): TileSource {
   return copyingSource(description, (tile) => cutBlock(matrix, tile).values);
 }
 
-export function targetOf(path: string, { description }: Source, dtype: Dtype = 'float64'): Target {
+export function targetOf(path: string, { description }: TileSource, dtype: Dtype = 'float64'): Target {
   return { path: outputPath(path), description, dtype: checkChoice('dtype', dtype, DTYPES) };
 }
 
@@ -172,16 +172,14 @@ function outputPath(path: string): string {
 export async function store(
   context: Context,
   path: string,
-  source: Source,
+  source: TileSource,
   options: StoreOptions,
 ): Promise<WrittenMatrix> {
   const start = performance.now();
   const { description } = source;
   const { rows, columns, symmetric } = shapeOf(description);
   const target = targetOf(path, source, options.dtype);
-  let stats: PieceStats = description.settings.metric
-    ? { ...NO_STATS, provedFromGpu: 0, repaired: 0, solvedOnCpu: 0 }
-    : NO_STATS;
+  let stats = cpuStats();
   let reusedPairs = distinctPairs(rows, symmetric ? undefined : columns);
   await asOnlyWriter(target.path, context.signal, async (claim) => {
     const finished = options.restart ? [] : await finishedTiles(target);
@@ -196,12 +194,15 @@ export async function store(
     for (const gap of gaps) reusedPairs -= source.pairs(gap);
     const signal = AbortSignal.any([claim.lost, ...(context.signal ? [context.signal] : [])]);
     const identity = `${hostname()} ${resolve(target.path)}`;
-    const onStats = (part: PieceStats): void => {
-      stats = addStats(stats, part);
+    const onStats = (totals: PairStats): void => {
+      stats = totals;
     };
     const matrix = await UnfinishedMatrix.open(target, claim, finished.length > 0);
     try {
-      for await (const block of runTiles({ ...context, signal }, { source, options, gaps, identity, onStats })) {
+      for await (const block of runTiles(
+        { ...context, signal },
+        { source, options, gaps, identity, onStats, onDoubt: () => matrix.forgetTiles() },
+      )) {
         await matrix.put(block);
         options.onBlock?.(block);
       }

@@ -4,19 +4,19 @@ import { type Devices, describeDevices } from '../compute/engine.ts';
 export function register(program: Command): void {
   program
     .command('devices')
-    .description('show the cores and the GPU that this machine offers')
+    .description('show the cores and the GPUs that this machine offers')
     .option('--json', 'print JSON on standard output')
     .action(async ({ json }: { json?: boolean }) => {
       const devices = await describeDevices();
-      console.log(
-        json
-          ? JSON.stringify(devices)
-          : `runtime  ${devices.runtime}\ncores    ${devices.cores}\ngpu      ${describeGpu(devices)}`,
-      );
+      const lines = [`runtime  ${devices.runtime}`, `cores    ${devices.cores}`, ...gpuLines(devices)];
+      console.log(json ? JSON.stringify(devices) : lines.join('\n'));
     });
 }
 
-function describeGpu({ gpu, reason }: Devices): string {
-  if (!gpu) return `none: ${reason}`;
-  return gpu.software ? `${gpu.name} (software: used only with --backend gpu)` : gpu.name;
+function gpuLines({ gpus, reason }: Devices): string[] {
+  if (gpus.length === 0) return [`gpu      none: ${reason}`];
+  return gpus.map(({ name, software }, index) => {
+    const label = gpus.length > 1 ? `gpu ${index}` : 'gpu';
+    return `${label.padEnd(9)}${name}${software ? ' (software: used only with --backend gpu)' : ''}`;
+  });
 }

@@ -1,8 +1,9 @@
 // What `distances` and `gram` share: the options of a streamed .npy file, and how a matrix is reported.
+
 import { type Command, Option } from 'commander';
 import { DTYPES, type Dtype } from '../batch/matrix-file.ts';
-import type { PieceStats } from '../batch/piece.ts';
 import type { WriteOptions, WrittenMatrix } from '../batch/write.ts';
+import { devicesUsed, type PairStats } from '../compute/pair-stats.ts';
 import { InputError } from '../core/errors.ts';
 import type { NamedMatrix } from '../core/matrix.ts';
 import type { Diagram } from '../diagram/diagram.ts';
@@ -106,7 +107,7 @@ export async function streamed(
 export function inMemory(
   session: Session,
   flags: MatrixFlags,
-  matrix: NamedMatrix & { readonly settings: object; readonly stats?: PieceStats },
+  matrix: NamedMatrix & { readonly settings: object; readonly stats?: PairStats },
 ): Outcome & { json: object } {
   const { rows, columns, values, rowNames, columnNames, settings, stats } = matrix;
   const printed = flags.json && (flags.output ?? '-') === '-';
@@ -124,10 +125,10 @@ export function inMemory(
   };
 }
 
-function summary(matrix: { rows: number; columns: number; settings: object }, stats?: PieceStats): string {
+function summary(matrix: { rows: number; columns: number; settings: object }, stats?: PairStats): string {
   const bandwidth = 'bandwidth' in matrix.settings ? ` at bandwidth ${matrix.settings.bandwidth}` : '';
   const work = stats?.pairs
-    ? `: ${withCommas(stats.pairs)} ${stats.pairs === 1 ? 'pair' : 'pairs'} in ${timeInWords(stats.seconds)} on ${stats.adapter ?? 'the CPU'}`
+    ? `: ${withCommas(stats.pairs)} ${stats.pairs === 1 ? 'pair' : 'pairs'} in ${timeInWords(stats.seconds)} on ${devicesUsed(stats)}`
     : '';
   return `${withCommas(matrix.rows)} × ${withCommas(matrix.columns)} matrix${bandwidth}${work}`;
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { runWorker, type WorkerOptions } from '../batch/queue/worker.ts';
+import { devicesUsed } from '../compute/pair-stats.ts';
 import { pick } from '../core/options.ts';
 import { withCommas } from '../io/limits.ts';
 import { addComputeOptions, type ComputeFlags } from './compute-options.ts';
@@ -25,8 +26,8 @@ async function run(flags: ComputeFlags & WorkerOptions): Promise<void> {
       ...pick(flags, ['queue', 'queueName', 'idleSeconds', 'lockSeconds']),
       ...session.compute,
       onReady: (queue) => note(`serving queue ${queue}`),
-      onTile: ({ pairs, seconds, adapter }) =>
-        note(`${withCommas(pairs)} pairs in ${seconds.toFixed(2)} s on ${adapter ?? 'the CPU'}`),
+      onTile: (stats) =>
+        note(`${withCommas(stats.pairs)} pairs in ${stats.seconds.toFixed(2)} s on ${devicesUsed(stats)}`),
     });
     await session.finish({
       text: `${withCommas(totals.tiles)} tiles, ${withCommas(totals.pairs)} pairs`,

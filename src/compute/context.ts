@@ -2,6 +2,7 @@ import { runtime } from '#runtime';
 import { checkChoice, checkWhole, InputError } from '../core/errors.ts';
 import { Engine } from './engine.ts';
 import type { Gpu } from './gpu.ts';
+import type { GpuChoice } from './gpu-slot.ts';
 
 export const BACKENDS = ['auto', 'gpu', 'cpu'] as const;
 export type Backend = (typeof BACKENDS)[number];
@@ -15,10 +16,10 @@ export interface Progress {
 
 /** Options that every long call takes. */
 export interface ComputeOptions {
-  /** `auto`, the default, takes a hardware GPU when the job repays its start-up. `gpu` takes any adapter, or fails. */
+  /** `auto`, the default, shares a job with a hardware GPU while that pays. `gpu` takes any adapter, or fails. */
   readonly backend?: Backend;
-  /** Which GPU: its number among `describeDevices().gpus`, or part of its name. Default: the fastest kind. */
-  readonly gpu?: number | string;
+  /** Which GPU: its number among `describeDevices().gpus`, or part of its name. Default: the first. */
+  readonly gpu?: GpuChoice;
   /** The most CPU threads to use. Default: one for each core. */
   readonly threads?: number;
   readonly engine?: Engine;
@@ -40,7 +41,7 @@ export const COMPUTE_OPTIONS = [
 
 /** Compute options with their defaults. Spread it into the options of a nested call to share the engine. */
 export interface Context extends Required<Omit<ComputeOptions, 'signal' | 'gpu'>> {
-  readonly gpu?: number | string;
+  readonly gpu?: GpuChoice;
   readonly signal?: AbortSignal;
 }
 
@@ -60,6 +61,7 @@ export async function withContext<Result>(
     onWarning: options.onWarning ?? ((message) => console.warn(`topokernel: ${message}`)),
   };
   try {
+    if (context.gpu !== undefined) await context.engine.slot(context.gpu).describe();
     return await work(context);
   } finally {
     if (!options.engine) await context.engine.close();
@@ -68,19 +70,26 @@ export async function withContext<Result>(
 
 const WARM_GPU_SECONDS = 0.02;
 
+/** Whether to try a GPU on work that would take one CPU thread `cpuSeconds`. */
+export function wantsGpu({ backend, engine, gpu, threads }: Context, cpuSeconds: number): boolean {
+  const { failed, started, restsUntil } = engine.slot(gpu);
+  if (backend !== 'auto' || failed) return backend === 'gpu' && !failed;
+  const startSeconds = started ? WARM_GPU_SECONDS : runtime.gpuStartSeconds;
+  return cpuSeconds / threads >= 2 * startSeconds && performance.now() >= restsUntil;
+}
+
 /** The GPU for work that would take one CPU thread `cpuSeconds`, or undefined if the CPU should do it. */
 export async function chooseGpu(context: Context, cpuSeconds: number): Promise<Gpu | undefined> {
-  const { backend, engine, threads } = context;
-  if (backend === 'cpu') return undefined;
-  if (backend === 'auto') {
-    const startSeconds = engine.gpuStarted ? WARM_GPU_SECONDS : runtime.gpuStartSeconds;
-    if (cpuSeconds / threads < 2 * startSeconds) return undefined;
-    const adapter = await engine.adapter();
+  const slot = context.engine.slot(context.gpu);
+  if (!wantsGpu(context, cpuSeconds)) return undefined;
+  if (context.backend === 'auto') {
+    const adapter = await slot.describe();
     if (typeof adapter === 'string' || adapter.software) return undefined;
   }
-  const gpu = await engine.gpu();
+  const gpu = await slot.open();
   if (typeof gpu !== 'string') return gpu;
-  if (backend === 'gpu') throw new InputError(`the gpu backend was asked for, but ${gpu}`);
+  if (context.backend === 'gpu' && !slot.hasOpened) throw new InputError(`the gpu backend was asked for, but ${gpu}`);
+  slot.failed = true;
   context.onWarning(`the GPU did not start (${gpu}); using the CPU`);
   return undefined;
 }

@@ -16,25 +16,37 @@ const WORKER_START_SECONDS = 0.08;
 const WORKER_HANDOVER_SECONDS = 0.002;
 /** Longer chunks stay off the calling thread, which must remain free to report progress and to cancel. */
 const LONGEST_INLINE_SECONDS = 0.25;
+const OVERRUN_SECONDS = 0.5;
 /** Short chunks queue at a worker, so that it does not starve while the calling thread computes. */
 const SHORT_CHUNK_QUEUE = 3;
 
-interface Chunk<Input, Output> {
+/** Thrown from a tick, to take a chunk off the calling thread. */
+const OVERRUN = Symbol('overrun');
+
+interface ChunkOptions {
+  readonly tick?: Tick;
+  readonly urgent?: boolean;
+  readonly moved?: ArrayBuffer[];
+}
+
+interface Chunk<Input, Output> extends ChunkOptions {
   readonly input: Input;
-  readonly tick: Tick | undefined;
   resolve(output: Output): void;
   reject(error: unknown): void;
 }
 
-/** One task spread over the calling thread and as many workers as its cost repays, up to `threads` in all. */
+/**
+ * One task spread over the calling thread and as many workers as its cost repays, up to `threads` in all. A cost is only
+ * an estimate: a chunk that holds the calling thread too long is stopped at its next tick, and starts again on a worker.
+ */
 export class Job<Setup, Input, Output> {
-  /** How many chunks should be outstanding to keep every thread busy. */
-  readonly capacity: number;
   readonly #context: Context;
+  readonly #task: Task<Setup, Input, Output>;
+  readonly #setup: Setup;
   readonly #waiting: Chunk<Input, Output>[] = [];
   readonly #running = new Map<PooledWorker, Chunk<Input, Output>[]>();
   readonly #queueLength: number;
-  readonly #prepareInline: (() => (input: Input, tick: Tick) => Output) | undefined;
+  #usesCaller: boolean;
   #runInline: ((input: Input, tick: Tick) => Output) | undefined;
   #inlineScheduled = false;
   #end: { reason: unknown } | undefined;
@@ -42,66 +54,110 @@ export class Job<Setup, Input, Output> {
 
   constructor(context: Context, task: Task<Setup, Input, Output>, setup: Setup, cost: JobCost) {
     context.signal?.throwIfAborted();
-    const { pool } = context.engine;
     const inline = cost.longestChunkSeconds <= LONGEST_INLINE_SECONDS;
     const useful = Math.min(context.threads, Math.ceil(cost.seconds / cost.longestChunkSeconds) || 1);
     const repaid = Math.max(
       Math.floor(cost.seconds / WORKER_START_SECONDS),
-      Math.min(pool.idleCount, Math.floor(cost.seconds / WORKER_HANDOVER_SECONDS)),
+      Math.min(context.engine.pool.idleCount, Math.floor(cost.seconds / WORKER_HANDOVER_SECONDS)),
     );
-    const workers = inline ? Math.min(useful - 1, repaid) : useful;
     this.#context = context;
+    this.#task = task;
+    this.#setup = setup;
+    this.#usesCaller = inline;
     this.#queueLength = inline ? SHORT_CHUNK_QUEUE : 1;
-    this.#prepareInline = inline ? () => task.prepare(setup) : undefined;
-    this.capacity = workers * this.#queueLength + 2;
-    for (let i = 0; i < workers; i++) {
-      const worker: PooledWorker = pool.acquire((reply) => this.#receive(worker, reply));
-      this.#running.set(worker, []);
-      worker.send({ type: 'open', task: task.name, setup });
-    }
+    for (let i = inline ? Math.min(useful - 1, repaid) : useful; i > 0; i--) this.#hire();
     context.signal?.addEventListener('abort', this.#abort);
+  }
+
+  /** How many chunks should be outstanding to keep every thread busy. */
+  get capacity(): number {
+    return this.#running.size * this.#queueLength + 2;
+  }
+
+  get workers(): number {
+    return this.#running.size;
   }
 
   /** Runs one chunk. If any chunk fails, or the signal fires, all outstanding ones reject. */
   run(input: Input, tick?: Tick): Promise<Output> {
-    if (this.#end) return Promise.reject(this.#end.reason);
-    return new Promise((resolve, reject) => {
-      this.#waiting.push({ input, tick, resolve, reject });
-      this.#dispatch();
-    });
+    return this.#add(input, { tick });
+  }
+
+  /** As `run`, ahead of the chunks that wait. A worker may take over the buffers in `moved`. */
+  runFirst(input: Input, moved: ArrayBuffer[]): Promise<Output> {
+    return this.#add(input, { urgent: true, moved });
+  }
+
+  /** Gives the calling thread's share to one more worker. */
+  freeCaller(): void {
+    if (!this.#usesCaller || this.#end) return;
+    this.#usesCaller = false;
+    this.#runInline = undefined;
+    this.#hire();
+    this.#dispatch();
   }
 
   close(): void {
     this.#stop(new Error('the job was closed'), true);
   }
 
+  #add(input: Input, options: ChunkOptions): Promise<Output> {
+    if (this.#end) return Promise.reject(this.#end.reason);
+    return new Promise((resolve, reject) => {
+      const place = options.urgent ? this.#waiting.findLastIndex(({ urgent }) => urgent) + 1 : this.#waiting.length;
+      this.#waiting.splice(place, 0, { ...options, input, resolve, reject });
+      this.#dispatch();
+    });
+  }
+
+  #hire(): void {
+    const worker: PooledWorker = this.#context.engine.pool.acquire((reply) => this.#receive(worker, reply));
+    this.#running.set(worker, []);
+    worker.send({ type: 'open', task: this.#task.name, setup: this.#setup });
+  }
+
   #dispatch(): void {
-    for (let depth = 1; depth <= this.#queueLength; depth++) {
-      for (const [worker, chunks] of this.#running) {
-        // A worker that is still loading must not hold chunks that the calling thread could finish.
-        const chunk = worker.ready && chunks.length < depth && this.#waiting.shift();
-        if (!chunk) continue;
-        chunks.push(chunk);
-        worker.send({ type: 'run', input: chunk.input });
-      }
+    for (let chunk = this.#waiting[0]; chunk; chunk = this.#waiting[0]) {
+      // While the calling thread takes a share, it must be left some.
+      const worker = this.#leastBusy(chunk.urgent && !this.#usesCaller ? Infinity : this.#queueLength);
+      if (!worker) break;
+      this.#waiting.shift();
+      this.#running.get(worker)?.push(chunk);
+      worker.send({ type: 'run', input: chunk.input }, chunk.moved);
     }
-    if (this.#prepareInline && this.#waiting.length > 0 && !this.#inlineScheduled) {
+    if (this.#usesCaller && this.#waiting.length > 0 && !this.#inlineScheduled) {
       this.#inlineScheduled = true;
       runtime.afterEvents(() => this.#takeInline());
     }
   }
 
+  /** A worker that is still loading must not hold chunks that another thread could finish. */
+  #leastBusy(limit: number): PooledWorker | undefined {
+    let best: PooledWorker | undefined;
+    let least = limit;
+    for (const [worker, { length }] of this.#running) {
+      if (worker.ready && length < least) [best, least] = [worker, length];
+    }
+    return best;
+  }
+
   #takeInline(): void {
     this.#inlineScheduled = false;
     const chunk = this.#waiting[0];
-    if (!chunk) return;
+    if (!chunk || !this.#usesCaller) return;
+    const deadline = performance.now() + 1000 * OVERRUN_SECONDS;
+    const tick: Tick = (fraction) => {
+      if (performance.now() > deadline) throw OVERRUN;
+      chunk.tick?.(fraction);
+    };
     try {
-      this.#runInline ??= this.#prepareInline?.();
-      const output = this.#runInline?.(chunk.input, chunk.tick ?? (() => {})) as Output;
+      this.#runInline ??= this.#task.prepare(this.#setup);
+      const output = this.#runInline(chunk.input, tick);
       this.#waiting.shift()?.resolve(output);
       this.#dispatch();
     } catch (error) {
-      this.#stop(error, false);
+      if (error === OVERRUN) this.freeCaller();
+      else this.#stop(error, false);
     }
   }
 

@@ -21,8 +21,8 @@ export class PooledWorker {
     });
   }
 
-  send(request: Request): void {
-    this.handle.send(request);
+  send(request: Request, moved?: ArrayBuffer[]): void {
+    this.handle.send(request, moved);
   }
 }
 

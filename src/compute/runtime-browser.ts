@@ -1,11 +1,14 @@
+import { adaptersByPreference } from './adapter.ts';
 import type { Port, Runtime, WorkerHandle } from './runtime.ts';
 
 function portOf(target: Pick<Worker, 'postMessage' | 'addEventListener'>): Port {
   return {
-    send: (message) => target.postMessage(message),
+    send: (message, moved = []) => target.postMessage(message, moved),
     onMessage: (listener) => target.addEventListener('message', (event) => listener(event.data as never)),
   };
 }
+
+const NO_ADAPTER = 'this browser offers no WebGPU adapter';
 
 export const runtime: Runtime = {
   name: 'browser',
@@ -15,8 +18,10 @@ export const runtime: Runtime = {
   gpuStartSeconds: 0.2,
   async findAdapter(): Promise<GPUAdapter | string> {
     const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' });
-    return adapter ?? 'this browser offers no WebGPU adapter';
+    return adapter ?? NO_ADAPTER;
   },
+  listAdapters: () => adaptersByPreference(navigator.gpu, NO_ADAPTER),
+  waitForGpu: (done) => done,
   startWorker(): WorkerHandle {
     // Bundlers find the worker by this exact form. The path is relative to the built file.
     const worker = new Worker(new URL('./worker.js', import.meta.url), { type: 'module' });

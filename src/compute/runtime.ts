@@ -1,6 +1,9 @@
+import type { ListedAdapter } from './adapter.ts';
+
 /** One end of the channel between the pool and a worker. */
 export interface Port {
-  send(message: unknown): void;
+  /** The buffers in `moved` are handed over, not copied, and are empty afterwards. */
+  send(message: unknown, moved?: ArrayBuffer[]): void;
   onMessage(listener: (message: never) => void): void;
 }
 
@@ -19,6 +22,10 @@ export interface Runtime {
   readonly gpuStartSeconds: number;
   /** The best adapter, or the reason that there is none. */
   findAdapter(): Promise<GPUAdapter | string>;
+  /** All adapters, the best first. */
+  listAdapters(): Promise<ListedAdapter[] | string>;
+  /** Awaits GPU work without keeping a core busy. */
+  waitForGpu<Result>(done: Promise<Result>): Promise<Result>;
   startWorker(): WorkerHandle;
   /** Inside a worker, the port to its pool. */
   parentPort(): Port;

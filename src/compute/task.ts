@@ -9,6 +9,8 @@ import type { Port } from './runtime.ts';
 export interface Task<Setup, Input, Output> {
   readonly name: string;
   prepare(setup: Setup): (input: Input, tick: Tick) => Output;
+  /** The buffers of an output that nothing else uses, so that they need not be copied. */
+  movable?(output: Output): ArrayBuffer[];
 }
 
 export type AnyTask = Task<never, never, unknown>;
@@ -27,6 +29,7 @@ const TICK_INTERVAL_MS = 100;
 /** A worker's main loop. It answers chunks in the order that they came. */
 export function serveTasks(tasks: readonly AnyTask[], port: Port): void {
   const reply = (message: Reply): void => port.send(message);
+  let task: AnyTask | undefined;
   let run: ((input: never, tick: Tick) => unknown) | undefined;
   let lastTick = 0;
   const tick: Tick = (fraction) => {
@@ -37,11 +40,12 @@ export function serveTasks(tasks: readonly AnyTask[], port: Port): void {
   port.onMessage((request: Request) => {
     try {
       if (request.type === 'open') {
-        const task = tasks.find(({ name }) => name === request.task);
+        task = tasks.find(({ name }) => name === request.task);
         if (!task) throw new Error(`the worker has no task named ${request.task}`);
         run = task.prepare(request.setup as never);
       } else if (request.type === 'run') {
-        reply({ type: 'done', output: run?.(request.input as never, tick) });
+        const output = run?.(request.input as never, tick);
+        port.send({ type: 'done', output } satisfies Reply, task?.movable?.(output));
       } else {
         run = undefined;
       }

@@ -8,6 +8,7 @@ import { MinHeap } from '../core/min-heap.ts';
 import { costAt } from './layer/cost.ts';
 import { leafStart } from './layer/kd-order.ts';
 import { compareLayers, type Layer } from './layer/layer.ts';
+import { pulse } from './pulse.ts';
 import { AlternatingTree } from './wasserstein/alternating-tree.ts';
 import { DIAGONAL, Pairing, type Side } from './wasserstein/pairing.ts';
 import { boxCost } from './wasserstein/site-tree.ts';
@@ -18,20 +19,20 @@ const UNDERFLOW_RISK = 1e-40;
 export class Bottleneck extends AlternatingTree {
   /** Its rows are the lesser layer by `compareLayers`. */
   readonly pairing: Pairing = new Pairing();
-  private readonly ground: number;
-  private threshold = 0;
+  readonly #ground: number;
+  #threshold = 0;
   /** The rows scanned, each keyed by a length below which it has no more neighbours. */
-  private readonly exhausted: MinHeap = new MinHeap();
-  private nextLength = 0;
-  private found = false;
+  readonly #exhausted: MinHeap = new MinHeap();
+  #nextLength = 0;
+  #found = false;
   /** By column and by tree node: the last search that met it, or all of it. */
-  private columnMetIn: Float64Array = new Float64Array(0);
-  private nodeMetIn: Float64Array = new Float64Array(0);
-  private searches = 0;
+  #columnMetIn: Float64Array = new Float64Array(0);
+  #nodeMetIn: Float64Array = new Float64Array(0);
+  #searches = 0;
 
   constructor(ground: number) {
     super();
-    this.ground = ground;
+    this.#ground = ground;
   }
 
   distance(a: Layer, b: Layer): number {
@@ -46,10 +47,10 @@ export class Bottleneck extends AlternatingTree {
     // The longest bar of all tends to decide the threshold, which then makes the rest easy.
     const [first, second] = a.longest > b.longest ? [pairing.rows, pairing.columns] : [pairing.columns, pairing.rows];
     for (let scale = Math.max(a.longest, b.longest); ; ) {
-      pairing.load(a, b, costAt(1, this.ground, scale));
-      this.threshold = 0;
-      this.cover(first, second);
-      this.cover(second, first);
+      pairing.load(a, b, costAt(1, this.#ground, scale));
+      this.#threshold = 0;
+      this.#cover(first, second);
+      this.#cover(second, first);
       const longest = pairing.longestStep();
       if (longest === 0 || longest >= scale * UNDERFLOW_RISK) return longest;
       scale = longest;
@@ -58,72 +59,76 @@ export class Bottleneck extends AlternatingTree {
 
   protected override allocate(capacity: number): void {
     super.allocate(capacity);
-    this.exhausted.reserve(capacity);
-    this.columnMetIn = new Float64Array(capacity);
-    this.nodeMetIn = new Float64Array(capacity);
+    this.#exhausted.reserve(capacity);
+    this.#columnMetIn = new Float64Array(capacity);
+    this.#nodeMetIn = new Float64Array(capacity);
   }
 
-  private cover(rows: Side, columns: Side): void {
+  #cover(rows: Side, columns: Side): void {
     const { ranking } = rows.layer;
-    for (let rank = 0; rank < ranking.length && rows.diagonal[ranking[rank]] > this.threshold; rank++) {
+    for (let rank = 0; rank < ranking.length && rows.diagonal[ranking[rank]] > this.#threshold; rank++) {
       const root = ranking[rank];
-      while (rows.unmatched[root] > 0 && rows.diagonal[root] > this.threshold) {
+      while (rows.unmatched[root] > 0 && rows.diagonal[root] > this.#threshold) {
         this.plant(rows, root);
-        this.search(rows, columns);
+        this.#search(rows, columns);
         this.flip(rows, columns);
       }
     }
   }
 
-  private search(rows: Side, columns: Side): void {
-    const { exhausted } = this;
-    this.searches++;
-    this.found = false;
-    for (let scanned = 0; !this.found; ) {
+  #search(rows: Side, columns: Side): void {
+    const exhausted = this.#exhausted;
+    this.#searches++;
+    this.#found = false;
+    for (let scanned = 0; !this.#found; ) {
       if (scanned < this.reachedCount) {
         this.lastRow = this.reached[scanned++];
       } else {
-        this.threshold = Math.max(this.threshold, exhausted.leastKey);
+        this.#threshold = Math.max(this.#threshold, exhausted.leastKey);
         this.lastRow = exhausted.pop();
       }
-      this.nextLength = rows.diagonal[this.lastRow];
+      this.#nextLength = rows.diagonal[this.lastRow];
       this.lastColumn = DIAGONAL;
-      if (this.nextLength <= this.threshold) break;
-      this.visit(rows, columns, 1);
-      exhausted.offer(this.lastRow, this.nextLength);
+      if (this.#nextLength <= this.#threshold) break;
+      this.#visit(rows, columns, 1);
+      pulse(columns.layer.sites);
+      exhausted.offer(this.lastRow, this.#nextLength);
     }
     while (exhausted.size > 0) exhausted.drop();
   }
 
   /** Meets the new columns under a node that lie within the threshold of the last row. True if none is left. */
-  private visit(rows: Side, columns: Side, node: number): boolean {
-    const { searches, lastRow: row, threshold, columnMetIn } = this;
-    if (this.nodeMetIn[node] === searches) return true;
-    if (this.found) return false;
+  #visit(rows: Side, columns: Side, node: number): boolean {
+    const { lastRow: row } = this;
+    const searches = this.#searches;
+    const threshold = this.#threshold;
+    const columnMetIn = this.#columnMetIn;
+    if (this.#nodeMetIn[node] === searches) return true;
+    if (this.#found) return false;
     const { cost } = this.pairing;
     const { births, deaths, leaves, sites } = columns.layer;
     const birth = rows.layer.births[row];
     const death = rows.layer.deaths[row];
     const least = node === 1 ? 0 : boxCost(cost, columns.layer.boxes, node, birth, death);
     if (least > threshold) {
-      this.nextLength = Math.min(this.nextLength, least);
+      this.#nextLength = Math.min(this.#nextLength, least);
       return false;
     }
     let allMet = true;
     if (node < leaves) {
-      allMet = this.visit(rows, columns, 2 * node);
-      allMet = this.visit(rows, columns, 2 * node + 1) && allMet;
+      allMet = this.#visit(rows, columns, 2 * node);
+      allMet = this.#visit(rows, columns, 2 * node + 1) && allMet;
     } else {
       const end = leafStart(node - leaves + 1, leaves, sites);
       for (let column = leafStart(node - leaves, leaves, sites); column < end; column++) {
         if (columnMetIn[column] === searches) continue;
         const length = cost.of(births[column] - birth, deaths[column] - death);
         if (length > threshold) {
-          if (length < this.nextLength) this.nextLength = length;
+          if (length < this.#nextLength) this.#nextLength = length;
           allMet = false;
         } else if (columns.unmatched[column] > 0) {
           this.lastColumn = column;
-          this.found = true;
+          this.#found = true;
           return false;
         } else {
           columnMetIn[column] = searches;
@@ -132,7 +137,7 @@ export class Bottleneck extends AlternatingTree {
         }
       }
     }
-    if (allMet) this.nodeMetIn[node] = searches;
+    if (allMet) this.#nodeMetIn[node] = searches;
     return allMet;
   }
 }

@@ -9,6 +9,9 @@ import { Wasserstein } from './wasserstein/wasserstein.ts';
 
 export type LayerMetric = Wasserstein | Bottleneck | Sliced;
 
+/** At order q, n moves are at most n^(1/q) times the longest: from here, within 3e-11 of it. Powers would soon be noise. */
+const BOTTLENECK_ORDER = 1e12;
+
 export function layerMetric({
   metric,
   order = 2,
@@ -16,8 +19,10 @@ export function layerMetric({
   tolerance,
   directions = 1,
 }: DistanceSettings): LayerMetric {
-  if (metric === 'wasserstein') return new Wasserstein(order, ground, tolerance);
-  return metric === 'bottleneck' ? new Bottleneck(ground) : new Sliced(directions);
+  if (metric === 'sliced') return new Sliced(directions);
+  return metric === 'bottleneck' || order > BOTTLENECK_ORDER
+    ? new Bottleneck(ground)
+    : new Wasserstein(order, ground, tolerance);
 }
 
 /** Distances among the diagrams of a packed batch, each of which is prepared when first used. */
@@ -25,27 +30,27 @@ export class DiagramMetric {
   readonly packed: PackedDiagrams;
   readonly solver: LayerMetric;
   readonly order: number;
-  private readonly layers: (Layer | undefined)[];
-  private readonly essentials: (EssentialBars | undefined)[];
+  readonly #layers: (Layer | undefined)[];
+  readonly #essentials: (EssentialBars | undefined)[];
 
   constructor(packed: PackedDiagrams, settings: DistanceSettings, solver: LayerMetric = layerMetric(settings)) {
     this.packed = packed;
     this.solver = solver;
     this.order = combiningOrder(settings);
-    this.layers = new Array(packed.count * packed.layers).fill(undefined);
-    this.essentials = this.layers.slice() as undefined[];
+    this.#layers = new Array(packed.count * packed.layers).fill(undefined);
+    this.#essentials = this.#layers.slice() as undefined[];
   }
 
   layer(diagram: number, layer: number): Layer {
     const slot = diagram * this.packed.layers + layer;
-    this.layers[slot] ??= new Layer(this.points(slot));
-    return this.layers[slot];
+    this.#layers[slot] ??= new Layer(this.#points(slot));
+    return this.#layers[slot];
   }
 
   essential(diagram: number, layer: number): EssentialBars {
     const slot = diagram * this.packed.layers + layer;
-    this.essentials[slot] ??= essentialBars(this.points(slot));
-    return this.essentials[slot];
+    this.#essentials[slot] ??= essentialBars(this.#points(slot));
+    return this.#essentials[slot];
   }
 
   /** The part of a distance that essential bars make. */
@@ -61,12 +66,22 @@ export class DiagramMetric {
   distance(i: number, j: number): number {
     let distance = this.essentialPart(i, j);
     for (let layer = 0; layer < this.packed.layers && distance < Infinity; layer++) {
-      distance = combine(distance, this.solver.distance(this.layer(i, layer), this.layer(j, layer)), this.order);
+      distance = combine(distance, this.layerDistance(i, j, layer), this.order);
     }
     return distance;
   }
 
-  private points(slot: number): Float64Array {
+  /** The part of a distance that one layer's finite bars make. */
+  layerDistance(i: number, j: number, layer: number): number {
+    return this.solver.distance(this.layer(i, layer), this.layer(j, layer));
+  }
+
+  /** Whether the last layer took a search for a matching. */
+  get searched(): boolean {
+    return this.solver instanceof Wasserstein && this.solver.searched;
+  }
+
+  #points(slot: number): Float64Array {
     const { points, offsets } = this.packed;
     return points.subarray(2 * offsets[slot], 2 * offsets[slot + 1]);
   }

@@ -1,68 +1,89 @@
+import { AuditError } from '../compute/gpu.ts';
+import type { TileResult, TileWork } from '../compute/pairwise.ts';
 import type { Task } from '../compute/task.ts';
-import type { Tile } from '../compute/tiles.ts';
-import { type AuctionResults, NOT_SENT } from './auction/result.ts';
+import { firstColumnItem, isTriangle, mirror, type Tile } from '../compute/tiles.ts';
+import type { AuctionAnswer } from './auction/result.ts';
+import { type Verified, Verifier } from './auction/verify.ts';
 import { DiagramMetric } from './diagram-metric.ts';
 import { combine } from './layer/cost.ts';
-import { firstNeeded, type Problem } from './problem.ts';
-import { NO_SEARCH, PROVED_FROM_GPU, REPAIRED, type Wasserstein } from './wasserstein/wasserstein.ts';
-
-export interface TileWork {
-  readonly tile: Tile;
-  /** Absent if the CPU must solve the tile alone. */
-  readonly auction?: AuctionResults;
-}
-
-export interface TileResult {
-  /** Row by row. A square on the diagonal is mirrored. */
-  readonly values: Float64Array;
-  provedFromGpu: number;
-  repaired: number;
-  seconds: number;
-}
+import type { Problem } from './problem.ts';
+import { withPulse } from './pulse.ts';
 
 /** Finishes the pairs of a tile. */
-export const matrixTask: Task<Problem, TileWork, TileResult> = {
+export const matrixTask: Task<Problem, TileWork<AuctionAnswer>, TileResult> = {
   name: 'distance-matrix',
   prepare(problem) {
     const metric = new DiagramMetric(problem.packed, problem.settings);
-    return (work) => solveTile(problem, metric, work);
+    let verifier: Verifier | undefined;
+    const finish = ({ tile, answer }: TileWork<AuctionAnswer>): TileResult => {
+      if (!answer) return { values: solveTile(problem, metric, tile) };
+      const start = performance.now();
+      try {
+        verifier ??= new Verifier(problem, answer.typicalLength);
+        const result = completeTile(problem, metric, tile, verifier.verify(answer), verifier.hasEssential);
+        return { ...result, seconds: (performance.now() - start) / 1000 };
+      } catch (error) {
+        if (!(error instanceof AuditError)) throw error;
+        return { values: new Float64Array(0), fault: error.message };
+      }
+    };
+    return (work, tick) => withPulse(tick, () => finish(work));
   },
+  movable: ({ values }) => [values.buffer],
 };
 
-function solveTile(problem: Problem, metric: DiagramMetric, { tile, auction }: TileWork): TileResult {
-  const start = performance.now();
+function solveTile(problem: Problem, metric: DiagramMetric, tile: Tile): Float64Array<ArrayBuffer> {
   const values = new Float64Array(tile.rows * tile.columns);
-  const result: TileResult = { values, provedFromGpu: 0, repaired: 0, seconds: 0 };
-  const { layers } = problem.packed;
-
-  // A pair counts by the layer that needed most from the CPU.
-  const fromAuction = ({ offsets, words }: AuctionResults, item: number, row: number, column: number): number => {
-    const solver = metric.solver as Wasserstein;
-    let distance = metric.essentialPart(row, column);
-    let outcome = NO_SEARCH;
-    for (let layer = 0; layer < layers && distance < Infinity; layer++) {
-      const a = metric.layer(row, layer);
-      const b = metric.layer(column, layer);
-      const offset = offsets[item + layer];
-      const part = offset === NOT_SENT ? solver.distance(a, b) : solver.distanceFromAuction(a, b, words, offset);
-      distance = combine(distance, part, metric.order);
-      outcome = Math.max(outcome, solver.outcome);
-    }
-    if (outcome === PROVED_FROM_GPU) result.provedFromGpu++;
-    if (outcome === REPAIRED) result.repaired++;
-    return distance;
-  };
-
-  for (let i = 0, item = 0; i < tile.rows; i++) {
-    const first = firstNeeded(problem, tile, i);
-    for (let j = first; j < tile.columns; j++, item += layers) {
-      const row = tile.row + i;
-      const column = problem.firstColumn + tile.column + j;
-      const value = auction ? fromAuction(auction, item, row, column) : metric.distance(row, column);
-      values[i * tile.columns + j] = value;
-      if (first > 0) values[j * tile.columns + i] = value;
+  const firstColumn = firstColumnItem(problem) + tile.column;
+  const triangle = isTriangle(problem, tile);
+  for (let i = 0; i < tile.rows; i++) {
+    for (let j = triangle ? i + 1 : 0; j < tile.columns; j++) {
+      values[i * tile.columns + j] = metric.distance(tile.row + i, firstColumn + j);
     }
   }
-  result.seconds = (performance.now() - start) / 1000;
-  return result;
+  return triangle ? mirror(values, tile.rows) : values;
+}
+
+/** Adds the essential bars and the layers that the GPU left. A pair counts by the layer that needed most from the CPU. */
+function completeTile(
+  problem: Problem,
+  metric: DiagramMetric,
+  tile: Tile,
+  verified: Verified,
+  hasEssential: boolean,
+): TileResult {
+  const { layers } = problem.packed;
+  const { distances, repairs, audited } = verified;
+  const area = tile.rows * tile.columns;
+  const values = layers === 1 ? distances : new Float64Array(area);
+  const firstColumn = firstColumnItem(problem) + tile.column;
+  const triangle = isTriangle(problem, tile);
+  let provedFromGpu = 0;
+  let repaired = 0;
+  for (let i = 0; i < tile.rows; i++) {
+    if (triangle) values[i * tile.columns + i] = 0;
+    for (let j = triangle ? i + 1 : 0; j < tile.columns; j++) {
+      const entry = i * tile.columns + j;
+      let distance = hasEssential ? metric.essentialPart(tile.row + i, firstColumn + j) : 0;
+      let fromGpu = 0;
+      let wasRepaired = 0;
+      let searched = false;
+      for (let layer = 0; layer < layers && distance < Infinity; layer++) {
+        let part = distances[layer * area + entry];
+        if (Number.isNaN(part)) {
+          part = metric.layerDistance(tile.row + i, firstColumn + j, layer);
+          searched ||= metric.searched;
+        } else {
+          fromGpu = 1;
+          wasRepaired |= repairs[layer * area + entry];
+        }
+        distance = distance === 0 ? part : combine(distance, part, metric.order);
+      }
+      values[entry] = distance;
+      if (searched) continue;
+      provedFromGpu += fromGpu - wasRepaired;
+      repaired += wasRepaired;
+    }
+  }
+  return { values: triangle ? mirror(values, tile.rows) : values, provedFromGpu, repaired, audited };
 }

@@ -1,8 +1,10 @@
 import type { Task } from '../compute/task.ts';
+import { firstColumnItem } from '../compute/tiles.ts';
 import { DiagramMetric } from './diagram-metric.ts';
 import { combine, costFor, LEAST_TRUSTED_COST } from './layer/cost.ts';
 import { costLowerBound } from './layer/lower-bound.ts';
 import type { Problem } from './problem.ts';
+import { withPulse } from './pulse.ts';
 
 export interface NearestSetup {
   readonly problem: Problem;
@@ -30,21 +32,22 @@ export const nearestTask: Task<NearestSetup, QueryRange, NearestFound> = {
   prepare({ problem, k }) {
     const metric = new DiagramMetric(problem.packed, problem.settings);
     const lowerBound = lowerBounder(metric, problem);
+    const firstColumn = firstColumnItem(problem);
     const bounds = new Float64Array(problem.columns);
-    return ({ first, end }) => {
+    const search = ({ first, end }: QueryRange): NearestFound => {
       const nearest: NearestFound['nearest'] = [];
       let solved = 0;
       for (let query = first; query < end; query++) {
         const candidates: number[] = [];
         for (let index = 0; index < problem.columns; index++) {
           if (problem.symmetric && index === query) continue;
-          bounds[index] = lowerBound(query, problem.firstColumn + index);
+          bounds[index] = lowerBound(query, firstColumn + index);
           candidates.push(index);
         }
         const best: NearestFound['nearest'][number] = [];
         for (const index of candidates.sort((i, j) => bounds[i] - bounds[j] || 0)) {
           if (best.length === k && bounds[index] > best[k - 1].distance) break;
-          const distance = metric.distance(query, problem.firstColumn + index);
+          const distance = metric.distance(query, firstColumn + index);
           solved++;
           const ahead = best.findLastIndex((other) => (other.distance - distance || other.index - index) < 0);
           best.splice(ahead + 1, 0, { index, distance });
@@ -54,6 +57,7 @@ export const nearestTask: Task<NearestSetup, QueryRange, NearestFound> = {
       }
       return { nearest, solved };
     };
+    return (range, tick) => withPulse(tick, () => search(range));
   },
 };
 

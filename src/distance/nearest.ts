@@ -1,10 +1,12 @@
-import { type ComputeOptions, withContext } from '../compute/context.ts';
+import { COMPUTE_OPTIONS, type ComputeOptions, withContext } from '../compute/context.ts';
 import { runTask } from '../compute/job.ts';
+import { tileCosts } from '../compute/pair-cost.ts';
 import { checkWhole } from '../core/errors.ts';
+import { checkOptions } from '../core/options.ts';
 import type { DiagramInput } from '../diagram/diagram.ts';
 import { nearestTask } from './nearest-task.ts';
-import { layerSeconds, poseProblem, tileWeigher } from './problem.ts';
-import type { MetricOptions } from './settings.ts';
+import { distanceCost, poseProblem } from './problem.ts';
+import { METRIC_OPTIONS, type MetricOptions } from './settings.ts';
 
 export interface NearestOptions extends MetricOptions, ComputeOptions {
   /** How many neighbours to find. Default: 1. */
@@ -36,11 +38,11 @@ export function nearestDiagrams(
   options: NearestOptions = {},
 ): Promise<Neighbours> {
   return withContext(options, async (context) => {
+    checkOptions('nearestDiagrams', options, [...METRIC_OPTIONS, ...COMPUTE_OPTIONS, 'k']);
     const k = checkWhole('k', options.k ?? 1, 1);
     const { problem, rowNames, columnNames } = poseProblem(queries, candidates, options);
     const { rows, columns } = problem;
-    const weigh = tileWeigher({ ...problem, symmetric: false }, layerSeconds(problem.settings));
-    const seconds = weigh({ row: 0, column: 0, rows, columns });
+    const seconds = tileCosts(problem, distanceCost(problem))() * (problem.symmetric ? 2 : 1);
     const step = Math.min(rows, Math.ceil((CHUNK_SECONDS * rows) / seconds)) || 1;
     const neighbours: Neighbour[][] = new Array(rows);
     let solved = 0;

@@ -2,11 +2,14 @@
 // 1-Wasserstein distance between each diagram's projection joined with the projection of the other's diagonal images.
 import { sortedOrder } from '../core/sort.ts';
 import { Workspace } from '../core/workspace.ts';
-import type { Layer } from './layer/layer.ts';
+import { compareLayers, type Layer } from './layer/layer.ts';
+import { directionAngle, slicedByDifferences } from './sliced-by-differences.ts';
 
 /** Sorted projections are kept for reuse in a pool of this many numbers, which is emptied when full. */
 const POOL_LIMIT = 2 ** 22;
 const RADIX_SORT_FROM = 64;
+/** Projections serve while their rounding cannot pass this share of the distance. */
+const MOST_ROUNDING = 1e-9;
 
 /** The sum over two directions. Each layer's projections are at its start, and its gap further on. */
 type Comparer = (a: Layer, startA: number, gapA: number, b: Layer, startB: number, gapB: number) => number;
@@ -14,35 +17,35 @@ type Comparer = (a: Layer, startA: number, gapA: number, b: Layer, startB: numbe
 /** Layers' sorted projections, end to end. */
 class Projections {
   readonly compare: Comparer;
-  private readonly pool: Float64Array;
-  private readonly workspace: Workspace = new Workspace();
-  private used = 0;
-  private directions = 0;
-  private starts: WeakMap<Layer, number> = new WeakMap();
+  readonly #pool: Float64Array;
+  readonly #workspace: Workspace = new Workspace();
+  #used = 0;
+  #directions = 0;
+  #starts: WeakMap<Layer, number> = new WeakMap();
 
   constructor(capacity: number) {
-    this.pool = new Float64Array(capacity);
-    this.compare = comparerOver(this.pool);
+    this.#pool = new Float64Array(capacity);
+    this.compare = comparerOver(this.#pool);
   }
 
   /** Forgets what is kept, unless it is of as many directions and leaves room for this many numbers. */
   makeRoom(needed: number, directions: number): void {
-    if (this.used + needed <= this.pool.length && directions === this.directions) return;
-    this.used = 0;
-    this.directions = directions;
-    this.starts = new WeakMap();
+    if (this.#used + needed <= this.#pool.length && directions === this.#directions) return;
+    this.#used = 0;
+    this.#directions = directions;
+    this.#starts = new WeakMap();
   }
 
   has(layer: Layer): boolean {
-    return this.starts.has(layer);
+    return this.#starts.has(layer);
   }
 
   /** Where a layer's projections in all directions are kept. */
   startOf(layer: Layer): number {
-    let start = this.starts.get(layer);
+    let start = this.#starts.get(layer);
     if (start === undefined) {
-      start = this.project(layer, 0, this.directions);
-      this.starts.set(layer, start);
+      start = this.project(layer, 0, this.#directions);
+      this.#starts.set(layer, start);
     }
     return start;
   }
@@ -50,10 +53,12 @@ class Projections {
   /** Appends, for each direction, the sorted bars and then their sorted diagonal images, each ended by Infinity. */
   project(layer: Layer, first: number, count: number): number {
     const { births, deaths, siteOf, size } = layer;
-    const { pool, directions, used: start } = this;
+    const directions = this.#directions;
+    const start = this.#used;
+    const pool = this.#pool;
     const middles = Float64Array.from(siteOf, (site) => births[site] / 2 + deaths[site] / 2).sort();
     for (let direction = first, at = start; direction < first + count; direction++, at += span(layer)) {
-      const angle = Math.PI * (direction / directions - 0.5);
+      const angle = directionAngle(direction, directions);
       // A direction and its opposite give the same distance; this one keeps the middles in order.
       const sign = Math.cos(angle) + Math.sin(angle) < 0 ? -1 : 1;
       const x = sign * Math.cos(angle);
@@ -62,17 +67,17 @@ class Projections {
         pool[at + bar] = x * births[siteOf[bar]] + y * deaths[siteOf[bar]];
         pool[at + size + 1 + bar] = (x + y) * middles[bar];
       }
-      this.sort(pool.subarray(at, at + size));
+      this.#sort(pool.subarray(at, at + size));
       pool[at + size] = Infinity;
       pool[at + 2 * size + 1] = Infinity;
     }
-    this.used += count * span(layer);
+    this.#used += count * span(layer);
     return start;
   }
 
-  private sort(values: Float64Array): void {
+  #sort(values: Float64Array): void {
     if (values.length < RADIX_SORT_FROM) return void values.sort();
-    const { workspace } = this;
+    const workspace = this.#workspace;
     workspace.begin();
     const order = sortedOrder(values, workspace);
     const copy = workspace.floats(values.length);
@@ -85,14 +90,14 @@ class Projections {
 let shared: Projections | undefined;
 
 export class Sliced {
-  private readonly directions: number;
+  readonly #directions: number;
 
   constructor(directions: number) {
-    this.directions = directions;
+    this.#directions = directions;
   }
 
   distance(a: Layer, b: Layer): number {
-    const { directions } = this;
+    const directions = this.#directions;
     const spans = span(a) + span(b);
     shared ??= new Projections(POOL_LIMIT);
     const projections = 2 * spans <= POOL_LIMIT ? shared : new Projections(2 * spans);
@@ -109,7 +114,11 @@ export class Sliced {
       const startB = keeps ? keptB + direction * span(b) : projections.project(b, direction, count);
       total += (count / 2) * projections.compare(a, startA, (count - 1) * span(a), b, startB, (count - 1) * span(b));
     }
-    return total / directions;
+    const rounding = 2 * Number.EPSILON * (a.sumOfMagnitudes + b.sumOfMagnitudes);
+    if (rounding <= (MOST_ROUNDING * total) / directions) return total / directions;
+    const comparison = compareLayers(a, b);
+    if (comparison === 0) return 0;
+    return comparison < 0 ? slicedByDifferences(a, b, directions) : slicedByDifferences(b, a, directions);
   }
 }
 

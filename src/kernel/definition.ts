@@ -1,6 +1,7 @@
 // All that there is to know of a kernel. A new one is a file in kernels/ and a line in the list in settings.ts.
 // Every page loads the definitions, so they import their numerical code only when it is called.
 import type { Context } from '../compute/context.ts';
+import type { Shape } from '../compute/tiles.ts';
 import type { OptionDefinitions } from '../core/options.ts';
 import type { Diagram } from '../diagram/diagram.ts';
 import type { SelectOptions } from '../diagram/select.ts';
@@ -8,7 +9,6 @@ import type { MetricOptions } from '../distance/settings.ts';
 import type { BandwidthRange } from './bandwidth.ts';
 import type { Features } from './kernels/features.ts';
 import type { Computed } from './kernels/sum-gram.ts';
-import type { Shape } from './pairwise.ts';
 
 /** The diagrams of a matrix, with their bars selected. */
 export interface KernelItems {

@@ -1,31 +1,36 @@
-// Fills a matrix from a function of two items, on every core. A pair, a Gram matrix and a cross matrix all come
-// through here, and an entry does not depend on the tile that holds it.
+// Fills a matrix from a function of two items. A pair, a Gram matrix and a cross matrix all come through here, and on the
+// CPU an entry does not depend on the tile that holds it.
 import type { Context } from '../compute/context.ts';
-import { runTask } from '../compute/job.ts';
+import type { PairCost } from '../compute/pair-cost.ts';
+import {
+  type Accelerator,
+  type PairwiseResult,
+  runPairwise,
+  type TileResult,
+  type TileWork,
+} from '../compute/pairwise.ts';
 import type { Task } from '../compute/task.ts';
-import { type Block, placeBlock, type Tile, tiles } from '../compute/tiles.ts';
-import { type Matrix, zeroMatrix } from '../core/matrix.ts';
+import { firstColumnItem, isTriangle, mirror, type Shape } from '../compute/tiles.ts';
+import type { Matrix } from '../core/matrix.ts';
 
-/** A batch holds the rows' items and then, unless the matrix is symmetric, the columns'. */
-export interface Shape {
-  readonly rows: number;
-  readonly columns: number;
-  readonly symmetric: boolean;
+/** A tile's entries from a GPU. */
+export interface Estimates {
+  /** NaN where the CPU must compute the entry. */
+  readonly values: Float64Array<ArrayBuffer>;
+  /** The most that the others may differ from their true values, as a share of those. */
+  readonly error: number;
+  /** The CPU checks one of them in this many. */
+  readonly auditInterval: number;
 }
 
-/** A tile to compute. If it brings values, only those that are NaN are computed. */
-type Request = Tile & Partial<Block>;
+export type PairTask<Data> = Task<{ shape: Shape; data: Data }, TileWork<Estimates>, TileResult>;
 
-export type PairTask<Data> = Task<{ shape: Shape; data: Data }, Request, Float64Array>;
-
-/** A pair of items i and j takes about `seconds` · sizes[i] · sizes[j]. */
-export interface PairCost {
-  readonly sizes: ArrayLike<number>;
-  readonly seconds: number;
+export interface PairJob<Data> {
+  readonly shape: Shape;
+  readonly data: Data;
+  readonly cost: PairCost;
+  openAccelerator?(): Promise<Accelerator<Estimates> | undefined>;
 }
-
-const CHUNK_SECONDS = 0.01;
-const CHUNK_SIDE = 256;
 
 export function pairTask<Data>(
   name: string,
@@ -35,88 +40,56 @@ export function pairTask<Data>(
     name,
     prepare({ shape, data }) {
       const entry = measure(data);
-      const first = firstColumnItem(shape);
-      return ({ row, column, rows, columns, values = new Float64Array(rows * columns).fill(Number.NaN) }) => {
+      let sinceAudit = Infinity;
+      return ({ tile, answer }, tick) => {
+        const { row, rows, columns } = tile;
+        const {
+          values = new Float64Array(rows * columns).fill(Number.NaN),
+          error = 0,
+          auditInterval = 0,
+        } = answer ?? {};
+        const firstColumn = firstColumnItem(shape) + tile.column;
+        const triangle = isTriangle(shape, tile);
+        let provedFromGpu = 0;
         for (let i = 0; i < rows; i++) {
-          for (let j = shape.symmetric && row === column ? i : 0; j < columns; j++) {
-            if (Number.isNaN(values[i * columns + j])) values[i * columns + j] = entry(row + i, first + column + j);
+          for (let j = triangle ? i : 0; j < columns; j++) {
+            const estimate = values[i * columns + j];
+            if (Number.isNaN(estimate)) {
+              values[i * columns + j] = entry(row + i, firstColumn + j);
+              continue;
+            }
+            provedFromGpu++;
+            if (++sinceAudit < auditInterval) continue;
+            sinceAudit = 0;
+            const exact = entry(row + i, firstColumn + j);
+            if (!(Math.abs(estimate - exact) <= error * exact)) return { values, fault: 'a kernel value was off' };
           }
+          tick((i + 1) / rows);
         }
-        return values;
+        return { values: triangle ? mirror(values, rows) : values, provedFromGpu };
       };
     },
+    movable: ({ values }) => [values.buffer],
   };
 }
 
-export function firstColumnItem({ rows, symmetric }: Shape): number {
-  return symmetric ? 0 : rows;
+export function runPairTask<Data>(context: Context, task: PairTask<Data>, job: PairJob<Data>): Promise<PairwiseResult> {
+  const { shape, data, cost, openAccelerator } = job;
+  return runPairwise(context, {
+    stage: 'kernel',
+    shape,
+    withDiagonal: true,
+    task,
+    setup: { shape, data },
+    cost,
+    openAccelerator,
+  });
 }
 
-export function pairCount({ rows, columns, symmetric }: Shape): number {
-  return symmetric ? (rows * (rows + 1)) / 2 : rows * columns;
-}
-
-/** Returns a function that sums any run of `values` at once. */
-export function rangeSums(values: ArrayLike<number>): (first: number, count: number) => number {
-  const before = new Float64Array(values.length + 1);
-  for (let i = 0; i < values.length; i++) before[i + 1] = before[i] + values[i];
-  return (first, count) => before[first + count] - before[first];
-}
-
-/** Estimates one thread's time for a tile, by default the whole matrix. */
-export function tileTimer(shape: Shape, { sizes, seconds }: PairCost): (tile?: Tile) => number {
-  const sizeOf = rangeSums(sizes);
-  const first = firstColumnItem(shape);
-  return ({ row, column, rows, columns } = { row: 0, column: 0, ...shape }) => {
-    const area = sizeOf(row, rows) * sizeOf(first + column, columns);
-    return seconds * area * (shape.symmetric && row === column ? 0.5 : 1);
-  };
-}
-
-/** Computes the matrix, or completes `partial.matrix`, in which `partial.missing` pairs are NaN. */
 export async function pairwiseMatrix<Data>(
   context: Context,
   task: PairTask<Data>,
-  job: { shape: Shape; data: Data; cost: PairCost; partial?: { matrix: Matrix; missing: number } },
+  job: PairJob<Data>,
 ): Promise<Matrix> {
-  const { shape, data, cost, partial } = job;
-  const matrix = partial?.matrix ?? zeroMatrix(shape.rows, shape.columns);
-  const total = pairCount(shape);
-  if (total === 0 || partial?.missing === 0) return matrix;
-  const secondsOf = tileTimer(shape, cost);
-  const seconds = secondsOf() * (partial ? partial.missing / total : 1);
-  const largest = Array.from(cost.sizes).reduce((a, b) => Math.max(a, b));
-  const isSmall = (tile: Tile): boolean =>
-    secondsOf(tile) <= CHUNK_SECONDS && Math.max(tile.rows, tile.columns) <= CHUNK_SIDE;
-  function* chunks(): Generator<Request> {
-    for (const tile of tiles(
-      { row: 0, column: 0, rows: shape.rows, columns: shape.columns },
-      shape.symmetric,
-      isSmall,
-    )) {
-      yield partial ? cutBlock(matrix, tile) : tile;
-    }
-  }
-  let done = 0;
-  await runTask(context, task, {
-    setup: { shape, data },
-    cost: { seconds, longestChunkSeconds: Math.max(CHUNK_SECONDS, cost.seconds * largest ** 2) },
-    chunks: chunks(),
-    onResult(values, tile) {
-      placeBlock(matrix, { ...tile, values }, shape.symmetric);
-      done += pairCount({ ...tile, symmetric: shape.symmetric && tile.row === tile.column });
-      context.onProgress({ stage: 'kernel', done, total });
-    },
-  });
-  return matrix;
-}
-
-/** A copy of one rectangle of a matrix. */
-export function cutBlock(matrix: Matrix, tile: Tile): Block {
-  const values = new Float64Array(tile.rows * tile.columns);
-  for (let i = 0; i < tile.rows; i++) {
-    const start = (tile.row + i) * matrix.columns + tile.column;
-    values.set(matrix.values.subarray(start, start + tile.columns), i * tile.columns);
-  }
-  return { ...tile, values };
+  return (await runPairTask(context, task, job)).matrix;
 }

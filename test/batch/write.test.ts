@@ -36,7 +36,8 @@ const cpu = { backend: 'cpu', threads: 1 };
 const diagrams = randomDiagrams(Array.from({ length: 37 }, (_, i) => (i * 7) % 23));
 const others = randomDiagrams(Array(11).fill(9), 2);
 
-const inMemory = (inputs, options) => (options.kernel ? gramMatrix : distanceMatrix)(inputs, { ...options, ...cpu });
+const inMemory = (inputs, { dtype: _, ...options }) =>
+  (options.kernel ? gramMatrix : distanceMatrix)(inputs, { ...options, ...cpu });
 
 /** Starts a write, and stops it once some tiles are on disk. */
 async function interrupt(path, inputs, options = {}, tiles = 3) {

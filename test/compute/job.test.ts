@@ -85,13 +85,13 @@ test.each([
   ['gpu', { software: true }, 0, true],
   ['cpu', { software: false }, 100, false],
 ])('backend %s with adapter %j and %d s of work takes the GPU: %s', async (backend, info, seconds, taken) => {
-  const engine = { adapter: async () => info, gpu: async () => ({ info }) };
+  const engine = { slot: () => ({ restsUntil: 0, describe: async () => info, open: async () => ({ info }) }) };
   const gpu = await withContext({ backend, engine, threads: 2 }, (context) => chooseGpu(context, seconds));
   expect(gpu !== undefined).toBe(taken);
 });
 
 test('the gpu backend fails where there is no adapter', async () => {
-  const engine = { gpu: async () => 'no driver offers one' };
+  const engine = { slot: () => ({ open: async () => 'no driver offers one' }) };
   await expect(withContext({ backend: 'gpu', engine }, (context) => chooseGpu(context, 0))).rejects.toThrow(
     'the gpu backend was asked for, but no driver offers one',
   );

@@ -1,11 +1,8 @@
 import { randomLcg } from 'd3-random';
 import { describe, expect, test } from 'vitest';
-import { Layer } from '../../src/distance/layer/layer.ts';
-import { PROVED_FROM_GPU, REPAIRED, SOLVED_ON_CPU, Wasserstein } from '../../src/distance/wasserstein/wasserstein.ts';
 import { distance, distanceMatrix, nearestDiagrams } from '../../src/index.ts';
 import cases from '../cases/distances.json';
-import { assertAllClose, assertClose, reviveInfinities } from '../support/numbers.ts';
-import { hungarian } from './oracles.ts';
+import { assertAllClose, reviveInfinities } from '../support/numbers.ts';
 import { SHAPES, shapedDiagrams } from './shapes.ts';
 
 const mixed = SHAPES.flatMap((shape) => shapedDiagrams(shape, [0, 1, 7, 7, 20, 60]));
@@ -79,27 +76,6 @@ describe('distance matrices', () => {
   });
 });
 
-describe('a wrong result from the GPU', () => {
-  test.each([40, 150])('is never accepted, with %d bars', (size) => {
-    const random = randomLcg(size);
-    const [a, b] = shapedDiagrams('uniform', [size, size + 5]);
-    const [rows, columns] = [a, b].map((bars) => new Layer(Float64Array.from(bars.flat())));
-    const solver = new Wasserstein(2, 2, 0);
-    const outcomeOf = (wordOf, epsilon = 1) => {
-      const words = Uint32Array.of(epsilon, ...b.map((_, column) => wordOf(column)));
-      assertClose(solver.distanceFromAuction(rows, columns, words, 0), expected);
-      return solver.outcome;
-    };
-    const expected = hungarian(a, b, 2, 2);
-    const randomPrice = () => Math.floor(random() * 2 ** 20) * 2 ** 10;
-    expect(outcomeOf(() => 0, 0)).toBe(SOLVED_ON_CPU);
-    expect(outcomeOf(() => 1)).toBe(SOLVED_ON_CPU);
-    expect(outcomeOf(() => 0)).toBe(REPAIRED);
-    expect(outcomeOf((column) => randomPrice() + (column < size ? column + 1 : 0))).toBe(REPAIRED);
-    expect(outcomeOf(() => random() * 2 ** 32)).not.toBe(PROVED_FROM_GPU);
-  });
-});
-
 describe('nearest diagrams', () => {
   const queries = [...shapedDiagrams('uniform', [0, 7, 20], 5), mixed[3], [[0, Infinity]]];
 
@@ -123,5 +99,27 @@ describe('nearest diagrams', () => {
     expect(neighbours.map(([{ index }]) => index)).toEqual(diagrams.map((_, i) => Math.abs(i - 1)));
     expect(pairs).toBe(50 * 49);
     expect(solved).toBeLessThan(pairs / 10);
+  });
+});
+
+test('options that are unknown are refused by name', async () => {
+  await expect(distanceMatrix([], { dimension: 1 })).rejects.toThrow('did you mean "dimensions"?');
+  await expect(nearestDiagrams([], [], { against: [] })).rejects.toThrow('no option "against"');
+});
+
+describe('a pair that takes far longer than its size suggests', () => {
+  const random = randomLcg(1);
+  const slow = [
+    Array.from({ length: 20_000 }, () => [0, 4 + random()]),
+    Array.from({ length: 20_000 }, () => [random(), 5]),
+  ];
+
+  test.each([
+    ['matrix', (options) => distanceMatrix(slow, options)],
+    ['search for neighbours', (options) => nearestDiagrams([slow[0]], [slow[1]], options)],
+  ])('leaves the calling thread to its timers, so a %s can be cancelled', async (_, job) => {
+    await expect(job({ backend: 'cpu', signal: AbortSignal.timeout(50) })).rejects.toMatchObject({
+      name: 'TimeoutError',
+    });
   });
 });

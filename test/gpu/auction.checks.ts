@@ -1,156 +1,149 @@
+// What the auction shader itself returns, decoded here and checked against the definitions.
 import { assert } from 'chai';
 import { chooseGpu } from '../../src/compute/context.ts';
 import { Auction } from '../../src/distance/auction/auction.ts';
-import { MAX_GPU_BARS } from '../../src/distance/auction/plan.ts';
-import { compareLayers, Layer } from '../../src/distance/layer/layer.ts';
+import { GROUP_FIELDS, groupAt, MAX_FLAT_BARS, MAX_GPU_BARS, TOP_COST } from '../../src/distance/auction/result.ts';
 import { poseProblem } from '../../src/distance/problem.ts';
-import { distance, distanceMatrix, Engine } from '../../src/index.ts';
-import cases from '../cases/distances.json';
+import { distance } from '../../src/index.ts';
 import { hungarian, norm, toDiagonal, total } from '../distance/oracles.ts';
 import { SHAPES, shapedDiagrams } from '../distance/shapes.ts';
-import { assertAllClose, assertClose, reviveInfinities } from '../support/numbers.ts';
+import { assertClose } from '../support/numbers.ts';
 
-/** The cost of the matching that the shader itself returns, with no proof or repair, and the work that it took. */
-async function rawAuction(context, a, b, options) {
-  const gpu = await chooseGpu(context, 0);
-  const { problem } = poseProblem([a], [b], options);
-  const { words, counts } = await gpu.scope(async (scope) => {
-    const auction = new Auction(gpu, scope, problem, true);
-    const [results] = await auction.run([{ row: 0, column: 0, rows: 1, columns: 1 }]);
-    return { words: results.words, counts: auction.counts };
-  });
-  const [rows, columns] = [a, b]
-    .map((bars) => new Layer(Float64Array.from(bars.flat())))
-    .sort(compareLayers)
-    .map(({ siteOf, births, deaths }) => Array.from(siteOf, (site) => [births[site], deaths[site]]));
-  const free = new Set(rows.keys());
-  const lengths = columns.map((bar, j) => {
-    const i = (words[1 + j] % 2 ** rows.length.toString(2).length) - 1;
-    if (i < 0) return toDiagonal(bar, options.ground);
-    assert.isTrue(free.delete(i), `row ${i} is matched twice, or does not exist`);
-    return norm(rows[i][0] - bar[0], rows[i][1] - bar[1], options.ground);
-  });
-  const unmatched = [...free].map((i) => toDiagonal(rows[i], options.ground));
-  return { cost: total([...lengths, ...unmatched], options.order), counts };
+/** For each row diagram against `column`: the shader's matching, its bound as a distance, and its listed edges. */
+async function rawAuction(context, rows, column, options) {
+  const { order = 2, ground = 2 } = options;
+  const auction = new Auction(await chooseGpu(context, 0), poseProblem(rows, [column], options).problem, true);
+  let answers = null;
+  while (!answers)
+    answers = await auction.solve([{ row: 0, column: 0, rows: rows.length, columns: 1 }], async () => true);
+  auction.close();
+  const [{ groups, members, reaches, words }] = answers;
+  const results = [];
+  for (let index = 0; index < groups.length / GROUP_FIELDS; index++) {
+    const { firstRow, lanes, widest, firstResult, resultWords, leaves, column: columnMember } = groupAt(groups, index);
+    for (let lane = 0; lane < lanes; lane++) {
+      const own = words.slice(firstResult + lane * resultWords, firstResult + (lane + 1) * resultWords);
+      if (own[0] === 0) continue;
+      const indices = new (leaves ? Uint16Array : Uint8Array)(own.buffer);
+      const inWord = indices.length / own.length;
+      const list = 1 + Math.ceil(widest / inWord);
+      const bars = rows[members[firstRow + lane]];
+      const mates = bars.map((_, i) => indices[inWord + i] - 1);
+      const free = new Set(column.keys());
+      const lengths = bars.map((bar, i) => {
+        if (mates[i] < 0) return toDiagonal(bar, ground);
+        assert.isTrue(
+          free.delete(mates[i]),
+          `column ${mates[i]} of ${column.length} is matched twice, or does not exist`,
+        );
+        return norm(column[mates[i]][0] - bar[0], column[mates[i]][1] - bar[1], ground);
+      });
+      const reach = Math.max(reaches[firstRow + lane], reaches[columnMember]);
+      results[members[firstRow + lane]] = {
+        cost: total([...lengths, ...[...free].map((j) => toDiagonal(column[j], ground))], order),
+        bound: reach * (new Float32Array(own.buffer)[0] / TOP_COST) ** (1 / order),
+        mates,
+        edges: Array.from({ length: own[list + 1] ?? 0 }, (_, i) => [
+          ...indices.slice((list + 2) * inWord + 2 * i).slice(0, 2),
+        ]),
+      };
+    }
+  }
+  return { results, counts: auction.counts };
 }
 
-async function assertSameAsCpu(context, diagrams, options = {}) {
-  const found = await distanceMatrix(diagrams, { ...context, ...options });
-  const expected = await distanceMatrix(diagrams, { ...context, ...options, backend: 'cpu' });
-  assertAllClose(found.values, expected.values);
-  return found.stats;
+/** The matching is within `tolerance` of the optimum, and the bound is no further below it. */
+function assertBrackets(result, optimum, tolerance, label) {
+  assert.isDefined(result, `${label}: the shader gave up`);
+  assertClose(result.cost, optimum, tolerance, `${label}, matching`);
+  assertClose(result.bound, optimum, tolerance, `${label}, bound`);
+  assert.isAtMost(result.bound, optimum * (1 + 2 ** -22), label);
 }
 
-/** Runs a job of many batches on a device of its own, which `sabotage` breaks once the first results are in. */
-async function assertSurvives(context, sabotage) {
-  const own = { ...context, engine: new Engine() };
-  const { device } = await chooseGpu(own, 0);
-  const warnings = [];
-  let sabotaged = false;
-  const stats = await assertSameAsCpu(own, shapedDiagrams('near the diagonal', Array(330).fill(2)), {
-    threads: 1,
-    onWarning: (message) => warnings.push(message),
-    onProgress() {
-      if (!sabotaged) sabotage(device);
-      sabotaged = true;
-    },
-  }).finally(() => own.engine.close());
-  assert.lengthOf(warnings, 1);
-  assert.match(warnings[0], /the GPU failed .* on the CPU/);
-  assert.isAbove(stats.provedFromGpu, 1000);
-  assert.isAbove(stats.solvedOnCpu, 1000);
-}
+const TIED_SHAPES = ['shifted clusters'];
 
 export const checks = {
-  async "the auction's own matching is all but optimal, for every shape and workgroup size"(context) {
+  async "the auction's own matching and bound are all but optimal, for every shape and both ways of scanning"(context) {
     for (const shape of SHAPES) {
+      // Bars that float32 cannot tell apart overflow a list, so these are solved to a tolerance that needs none.
+      const tolerance = TIED_SHAPES.includes(shape) ? 1e-3 : 0;
       for (const sizes of [
-        [1, 1],
-        [30, 33],
-        [100, 70],
-        [5, 300],
+        [1, 1, 2, 5],
+        [33, 30, 1, 3, 4, 64, MAX_FLAT_BARS],
+        [MAX_FLAT_BARS + 1, 5, 16, 17, 140],
+        [7, 200],
       ]) {
-        const [a, b] = shapedDiagrams(shape, sizes);
-        const { cost } = await rawAuction(context, a, b, { order: 2, ground: 2 });
-        assertClose(cost, hungarian(a, b, 2, 2), 1e-5, `${shape} ${sizes}`);
+        const [column, ...rows] = shapedDiagrams(shape, sizes).map((bars) => bars.filter(([b, d]) => b < d));
+        const { results } = await rawAuction(context, rows, column, { tolerance });
+        for (const [i, row] of rows.entries()) {
+          assertBrackets(
+            results[i],
+            hungarian(row, column, 2, 2),
+            tolerance || 1e-4,
+            `${shape}, ${row.length} and ${column.length} bars`,
+          );
+        }
       }
     }
   },
 
-  async "the auction's own matching is all but optimal for other orders and ground norms"(context) {
-    const [a, b] = shapedDiagrams('uniform', [40, 35]);
+  async "the auction's own matching and bound are all but optimal for other orders and ground norms"(context) {
+    const [column, ...rows] = shapedDiagrams('uniform', [35, 40, 12]);
     for (const [order, ground] of [
       [1, 1],
       [1, 2],
       [2, Infinity],
       [2.5, 2],
     ]) {
-      const { cost } = await rawAuction(context, a, b, { order, ground });
-      assertClose(cost, hungarian(a, b, order, ground), 1e-5, `order ${order}, ground ${ground}`);
+      const { results } = await rawAuction(context, rows, column, { order, ground });
+      for (const [i, row] of rows.entries()) {
+        assertBrackets(results[i], hungarian(row, column, order, ground), 1e-4, `order ${order}, ground ${ground}`);
+      }
     }
   },
 
-  async 'a pair too large for workgroup memory resumes over many dispatches'(context) {
-    const [a, b] = shapedDiagrams('uniform', [500, 520]);
-    const { cost, counts } = await rawAuction(context, a, b, { order: 2, ground: 2 });
-    assertClose(cost, distance(a, b), 1e-5);
-    assert.isAbove(counts.steps, 2 * 65_535);
-  },
-
-  async 'the largest layer that the GPU takes is solved, and a larger one goes to the CPU'(context) {
-    const [few, most, tooMany] = shapedDiagrams('uniform', [130, MAX_GPU_BARS, MAX_GPU_BARS + 1]);
-    const { cost } = await rawAuction(context, few, most, { order: 2, ground: 2, tolerance: 1e-4 });
-    assertClose(cost, distance(few, most), 1e-4);
-    assert.strictEqual((await assertSameAsCpu(context, [few, tooMany])).solvedOnCpu, 1);
-  },
-
-  async "nearly all pairs are proved from the auction's own matching"(context) {
-    for (const shape of ['uniform', 'near the diagonal', 'repeated points']) {
-      const sizes = Array.from({ length: 16 }, (_, i) => 10 + 2 * i);
-      const { pairs, provedFromGpu, solvedOnCpu } = await assertSameAsCpu(context, shapedDiagrams(shape, sizes));
-      assert.isAtLeast(provedFromGpu, 0.9 * pairs, shape);
-      assert.strictEqual(solvedOnCpu, 0, shape);
+  async 'the list holds the edges that float32 cannot tell apart, and few others'(context) {
+    // Matching straight and crossed differ by 2e-10 of a cost, either way. The third bars are far from both.
+    for (const tilt of [1e-9, -1e-9]) {
+      const row = [
+        [0, 1.1],
+        [0, 0.9],
+        [5, 6],
+      ];
+      const column = [
+        [0.1, 1 + tilt],
+        [-0.1, 1 - tilt],
+        [5, 6.2],
+      ];
+      const [{ mates, edges }] = (await rawAuction(context, [row], column, {})).results;
+      const all = [...mates.entries(), ...edges].map(String).sort();
+      assert.deepEqual(all, ['0,0', '0,1', '1,0', '1,1', '2,2']);
     }
   },
 
-  async 'a tolerance is kept, needs no repair and saves rounds'(context) {
-    const diagrams = shapedDiagrams('uniform', Array(10).fill(40));
-    const exact = await distanceMatrix(diagrams, context);
-    const { values, stats } = await distanceMatrix(diagrams, { ...context, tolerance: 0.01 });
-    assert.isTrue(values.every((value, i) => value >= exact.values[i] * (1 - 1e-9) && value <= exact.values[i] * 1.01));
-    assert.strictEqual(stats.provedFromGpu, stats.pairs);
-    assert.isBelow(stats.auction.rounds, exact.stats.auction.rounds);
+  async 'every lane of several workgroups gets its own pair'(context) {
+    const [column, ...rows] = shapedDiagrams('near the diagonal', [
+      20,
+      ...Array.from({ length: 70 }, (_, i) => 1 + ((7 * i) % 31)),
+    ]);
+    const { results } = await rawAuction(context, rows, column, {});
+    for (const [i, row] of rows.entries()) assertBrackets(results[i], hungarian(row, column, 2, 2), 1e-4, `row ${i}`);
   },
 
-  async 'the awkward cases have their known answers'(context) {
-    for (const { name, a, b, order, ground, expected } of reviveInfinities(cases)) {
-      const { values } = await distanceMatrix([a, b], { ...context, order, ground });
-      assertAllClose(values, [0, expected, expected, 0], 1e-9, name);
-    }
+  async 'a tolerance is kept by the shader itself, and saves bids'(context) {
+    const [column, ...rows] = shapedDiagrams('uniform', Array(10).fill(40));
+    const exact = await rawAuction(context, rows, column, {});
+    const { results, counts } = await rawAuction(context, rows, column, { tolerance: 0.01 });
+    for (const [i, row] of rows.entries()) assertBrackets(results[i], hungarian(row, column, 2, 2), 0.01, `row ${i}`);
+    assert.isBelow(counts.bids, 0.8 * exact.counts.bids);
   },
 
-  async 'cross matrices, several dimensions, essential bars and empty layers work together'(context) {
-    const layers = shapedDiagrams('uniform', [8, 0, 12, 5, 0, 0, 20, 9, 3, 30]);
-    const diagrams = [0, 1, 2, 3, 4].map((i) => ({
-      name: `item ${i}`,
-      bars: [[...layers[2 * i], [i, Infinity]], layers[2 * i + 1]].map((bars, dimension) => ({
-        dimension,
-        points: Float64Array.from(bars.flat()),
-      })),
-    }));
-    const stats = await assertSameAsCpu(context, diagrams.slice(0, 2), { against: diagrams.slice(2) });
-    // The third diagram has nothing to auction.
-    assert.deepInclude(stats, { pairs: 6, provedFromGpu: 4, solvedOnCpu: 2 });
-  },
-
-  'a lost device loses no work'(context) {
-    return assertSurvives(context, (device) => device.destroy());
-  },
-
-  'a failed allocation loses no work'(context) {
-    return assertSurvives(context, (device) => {
-      const createBuffer = device.createBuffer.bind(device);
-      device.createBuffer = (descriptor) => createBuffer({ ...descriptor, size: 2 * device.limits.maxBufferSize });
-    });
+  async 'large pairs resume over many dispatches, up to the largest layer that the GPU takes'(context) {
+    const [a, b, few, most] = shapedDiagrams('uniform', [500, 520, 130, MAX_GPU_BARS]);
+    const { results, counts } = await rawAuction(context, [a], b, {});
+    assertBrackets(results[0], distance(a, b), 1e-4, '500 bars');
+    assert.isAbove(counts.dispatches, 16);
+    assertBrackets((await rawAuction(context, [few], most, {})).results[0], distance(few, most), 1e-4, 'most columns');
+    assertBrackets((await rawAuction(context, [most], few, {})).results[0], distance(few, most), 1e-4, 'most rows');
   },
 };

@@ -2,6 +2,7 @@ import { assert } from 'chai';
 import { gramMatrix, SCALE_SPACE_GPU_ERROR } from '../../src/index.ts';
 import { randomDiagrams, scaleSpaceByDefinition } from '../kernel/support.ts';
 import { assertAllClose } from '../support/numbers.ts';
+import { breakShader, withOwnGpu } from './support.ts';
 
 /** Checks the error bound, and returns how many pairs the device did not answer for. */
 async function checkBound(context, diagrams, bandwidth, against) {
@@ -16,6 +17,28 @@ async function checkGpuAlone(context, diagrams, bandwidth, against) {
 }
 
 export const checks = {
+  async 'scale-space sums stay in float64 unless the GPU or a tolerance is asked for'(context) {
+    const options = { kernel: 'scale-space', bandwidth: 0.01 };
+    const diagrams = randomDiagrams(Array(60).fill(100));
+    const { result } = await withOwnGpu(context, (own, gpu) => {
+      gpu.kernel = () => assert.fail('the GPU was used');
+      own.engine.slot().describe = async () => ({ name: 'hardware', software: false });
+      return gramMatrix(diagrams, { ...own, ...options, backend: 'auto', onWarning: assert.fail });
+    });
+    assertAllClose(result.values, (await gramMatrix(diagrams, { ...options, backend: 'cpu' })).values, 0);
+  },
+
+  async 'the audit catches a scale-space shader that skips one point'(context) {
+    const diagrams = randomDiagrams(Array(12).fill(30));
+    const { result, warnings } = await withOwnGpu(context, (own, gpu) => {
+      breakShader(gpu, 'for (var i = 0u; i < rowCount', 'for (var i = 1u; i < rowCount');
+      return gramMatrix(diagrams, { ...own, kernel: 'scale-space', bandwidth: 0.01 });
+    });
+    assert.match(warnings.join(), /^the GPU failed a check \(a kernel value was off\)[^,]*, on the CPU$/);
+    assert.deepInclude(result.stats, { backend: 'cpu', adapter: null, failedAudit: true });
+    assertAllClose(result.values, scaleSpaceByDefinition(diagrams, diagrams, 0.01));
+  },
+
   async 'scale-space sums keep their bound at wide and narrow bandwidths'(context) {
     for (const bandwidth of [1e-3, 0.1, 1e6])
       await checkGpuAlone(context, randomDiagrams([20, 33, 64, 65, 9]), bandwidth);

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import * as v from 'valibot';
 import { describe, expect, test } from 'vitest';
+import { cutBlock } from '../../src/compute/tiles.ts';
 import {
   distanceMatrix,
   Engine,
@@ -13,7 +14,6 @@ import {
   prepareKernel,
   supplyScaleSpaceDevice,
 } from '../../src/index.ts';
-import { cutBlock } from '../../src/kernel/pairwise.ts';
 import { kernelSettingsSchema } from '../../src/kernel/schema.ts';
 import { assertAllClose, assertClose } from '../support/numbers.ts';
 import reference from './fixtures/kernels.json';

@@ -1,12 +1,14 @@
 // What passes through Redis. A job carries its own diagrams, so workers need no files and Redis holds no data set.
 // A result goes to a list of its own in binary: as a job's return value it would be JSON, and be copied into
 // BullMQ's stream of events, which keeps thousands.
+
 import * as v from 'valibot';
 import { version } from '../../../package.json';
 import { BACKENDS, type Backend } from '../../compute/context.ts';
+import type { PairStats } from '../../compute/pair-stats.ts';
 import type { Diagram } from '../../diagram/diagram.ts';
 import { packDiagrams } from '../../diagram/packed.ts';
-import type { Piece, PieceStats, Solved } from '../piece.ts';
+import type { Piece, Solved } from '../piece.ts';
 import { settingsSchema } from '../record.ts';
 
 /** Raise it when a message, or the meaning of a setting, changes between releases. */
@@ -65,7 +67,7 @@ export function encodeResult(id: string, { values, stats }: Solved): Buffer {
 
 export function decodeResult(message: Buffer): Solved & { readonly id: string } {
   const end = message.lastIndexOf('\n');
-  const { id, stats }: { id: string; stats: PieceStats } = JSON.parse(message.toString('utf8', end + 1));
+  const { id, stats }: { id: string; stats: PairStats } = JSON.parse(message.toString('utf8', end + 1));
   return { id, stats, values: toFloat64(message.subarray(0, end)) };
 }
 

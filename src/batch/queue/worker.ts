@@ -3,14 +3,16 @@
 //
 // A worker cannot tell a bad tile from a fault of its own machine, so it never ends a run. It reports the failure and
 // rests while the others take the tile, and the coordinator decides.
+
 import { hostname } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Job, Worker } from 'bullmq';
 import { COMPUTE_OPTIONS, type ComputeOptions, type Context, chooseGpu, withContext } from '../../compute/context.ts';
+import { addStats, cpuStats, type PairStats } from '../../compute/pair-stats.ts';
 import { checkAtLeast, checkPositive, InputError } from '../../core/errors.ts';
 import { checkOptions } from '../../core/options.ts';
 import { describeShortage } from '../../core/shortage.ts';
-import { addStats, NO_STATS, type PieceStats, type Solved, solvePiece } from '../piece.ts';
+import { type Solved, solvePiece } from '../piece.ts';
 import { isKernel } from '../record.ts';
 import { briefly, type Connection, connect, redisFailure, STATES, unlessAborted } from './connection.ts';
 import { decodeJob, encodeResult, PREFIX, type QueuedPiece, resultsKey, VERSION } from './messages.ts';
@@ -24,10 +26,10 @@ export interface WorkerOptions extends QueueOptions, Omit<ComputeOptions, 'onPro
   readonly lockSeconds?: number;
   /** Called once, when the worker is listening. */
   readonly onReady?: (queue: string) => void;
-  readonly onTile?: (stats: PieceStats) => void;
+  readonly onTile?: (stats: PairStats) => void;
 }
 
-type WorkerTotals = PieceStats & { readonly tiles: number };
+type WorkerTotals = PairStats & { readonly tiles: number };
 
 const WORKER_OPTIONS = [...QUEUE_OPTIONS, ...COMPUTE_OPTIONS, 'idleSeconds', 'lockSeconds', 'onReady', 'onTile'];
 /** Results that no coordinator collects go after this long. */
@@ -66,7 +68,7 @@ class TileWorker {
   readonly #options: WorkerOptions;
   readonly #worker: Worker;
   readonly #stopping = new AbortController();
-  #totals: WorkerTotals = { ...NO_STATS, tiles: 0 };
+  #totals: WorkerTotals = { ...cpuStats(), tiles: 0 };
   #idleSince = performance.now();
   #restUntil = 0;
   #failuresInARow = 0;

@@ -1,165 +1,225 @@
 // Runs the auction shader over batches of tiles.
-import shader from '../../../shaders/auction.wgsl?raw';
-import { type Gpu, GpuError, type GpuScope } from '../../compute/gpu.ts';
-import type { Tile } from '../../compute/tiles.ts';
-import { DiagramMetric } from '../diagram-metric.ts';
-import { diagonalShare } from '../layer/cost.ts';
-import { type Problem, tileWeigher } from '../problem.ts';
+import { BatchSize, SUBMISSION_SECONDS } from '../../compute/batch-size.ts';
+import { type Gpu, GpuError, GpuScope } from '../../compute/gpu.ts';
+import { tileCosts } from '../../compute/pair-cost.ts';
+import type { Accelerator, Pace } from '../../compute/pairwise.ts';
+import { pairsIn, type Tile } from '../../compute/tiles.ts';
+import type { Problem } from '../problem.ts';
 import { allowedGap } from '../wasserstein/wasserstein.ts';
-import { AuctionPlanner, BUCKETS, PAIR_WORDS } from './plan.ts';
-import { type AuctionResults, TOP_COST } from './result.ts';
+import { FAR, LayerEncoder } from './encoding.ts';
+import { finiteBars } from './finite-bars.ts';
+import { LEAST_EDGES_A_BAR, LIST_CLASSES, ListRoom, SPARE_BARS } from './list-room.ts';
+import { AuctionPlanner, type BatchPlan, laneBytes } from './plan.ts';
+import { type AuctionAnswer, GROUP_FIELDS, LANES, MAX_FLAT_BARS, MAX_GPU_BARS, TOP_COST } from './result.ts';
 
-/** Loop steps after which a dispatch stops. With one more scan of MAX_GPU_BARS, it is under Mesa's cap of 65,535. */
-const STEP_BUDGET = 24_000;
-/** Workgroups × lanes in a full batch, which is enough to occupy a large GPU. */
-const BATCH_LANES = 2 ** 18;
-/** Bars in a batch, which keeps their state under the default binding limit of 128 MiB. */
-const BATCH_BARS = 2 ** 21;
-/**
- * Batches start at this share of a full one. They double while they take under half of BATCH_SECONDS and halve when
- * they take more than all of it, so a slow adapter stays clear of a desktop's watchdog, reports progress and can stop.
- */
-const LEAST_BATCH_SHARE = 1 / 32;
-const BATCH_SECONDS = 0.5;
-const MOST_DISPATCHES_A_READ = 16;
-/** For exact distances the auction stops this near the optimum, where its matching nearly always is the optimum. */
-const EXACT_GAP_SHARE = 1e-6;
-/** Leaves room in a tolerance for float32 costs. */
-const TOLERANCE_MARGIN = 0.9;
-/** A software adapter runs one vector of lanes at a time, and on small pairs the others would mostly wait. */
-const SOFTWARE_LANES = 8;
-const BAR_BYTES = 20;
-const PROGRESS_WORDS = 5;
+export const AUCTION_SHADER: string = Object.values(
+  import.meta.glob<string>('../../../shaders/auction/*.wgsl', { query: '?raw', import: 'default', eager: true }),
+).join('\n');
 
-/** Work that the shader did, which unlike time means the same on every adapter. */
-export interface AuctionCounts {
-  rounds: number;
-  bids: number;
-  /** Loop steps, summed over workgroups. */
-  steps: number;
-  dispatches: number;
-  bytesRead: number;
-}
+/** Below this tolerance float32 often cannot bound a cost closely enough, so results have room for lists. */
+const LEAST_UNLISTED_TOLERANCE = 1e-3;
+/** Several times what the largest GPUs run at once. */
+const MOST_LANES = 2 ** 18;
+const MOST_STATE_BYTES = 768 * 2 ** 20;
+const MOST_RESULT_INDICES = 2 ** 26;
+/** A batch's size counts pairs that bid for a whole dispatch, as those of about this many bars do. */
+const BUSY_BARS = 85;
+/** A dispatch by leaves does little, so a batch starts with several. Together they take about LEAF_WEIGHT flat ones. */
+const LEAF_DISPATCHES = 8;
+const LEAF_WEIGHT = 4;
+const MOST_DISPATCHES = 64;
+/** More than the largest pair takes to run out of bids. */
+const MOST_SUBMISSIONS = 50_000;
+/** The CPU solves the last few pairs of a batch, which would keep the GPU nearly idle. */
+const STRAGGLER_SHARE = 5e-4;
+/** For the progress of a batch that no pair has finished. */
+const BIDS_A_BAR = 8;
+const COUNTER_BYTES = 4 * (3 + LIST_CLASSES);
 
-export class Auction {
-  readonly counts: AuctionCounts = { rounds: 0, bids: 0, steps: 0, dispatches: 0, bytesRead: 0 };
-  private readonly gpu: Gpu;
-  private readonly problem: Problem;
-  private readonly planner: AuctionPlanner;
-  private readonly jobScope: GpuScope;
-  private batchShare: number = LEAST_BATCH_SHARE;
-  private points: Promise<GPUBuffer> | undefined;
+/** What a device has shown of its speed outlasts a job. */
+const batchSizes = new WeakMap<Gpu, BatchSize>();
 
-  /** `jobScope` holds the diagrams, and must outlast every batch. */
-  constructor(gpu: Gpu, jobScope: GpuScope, problem: Problem, everything: boolean) {
-    const { order = 2, ground = 2, tolerance } = problem.settings;
-    this.gpu = gpu;
-    this.jobScope = jobScope;
-    this.problem = problem;
-    this.planner = new AuctionPlanner(problem, new DiagramMetric(problem.packed, problem.settings), {
-      everything,
-      gapShare: Math.max(EXACT_GAP_SHARE, TOLERANCE_MARGIN * allowedGap(order, tolerance)),
-      diagonalShare: diagonalShare(ground),
-    });
-  }
+export class Auction implements Accelerator<AuctionAnswer> {
+  readonly name: string;
+  readonly counts = { bids: 0, dispatches: 0, bytesRead: 0, hostSeconds: 0 };
+  readonly #gpu: Gpu;
+  readonly #problem: Problem;
+  readonly #encoder: LayerEncoder;
+  readonly #planner: AuctionPlanner;
+  readonly #batchSize: BatchSize;
+  readonly #listRoom: ListRoom | undefined;
+  readonly #rowBars: (tile: Tile) => number;
+  readonly #weight: (tile: Tile) => number;
+  readonly #bytes: (tile: Tile) => number;
+  /** Buffers that no batch is using. */
+  readonly #idleScopes: GpuScope[] = [];
+  #isClosed = false;
+  #lastRead = 0;
 
-  /** Groups tiles into batches that fill the GPU without overrunning it. */
-  *batches(tiles: Iterable<Tile>): Generator<Tile[]> {
-    const lanes = (bars: number): number => BUCKETS.find((bucket) => 2 * bars <= bucket.bars)?.lanes ?? 0;
-    const share = tileWeigher(this.problem, (bars) => Math.max(lanes(bars) / 2 / BATCH_LANES, bars / BATCH_BARS));
-    let batch: Tile[] = [];
-    let filled = 0;
-    for (const tile of tiles) {
-      if (filled > 0 && filled + share(tile) > this.batchShare) {
-        yield batch;
-        batch = [];
-        filled = 0;
+  constructor(gpu: Gpu, problem: Problem, everything: boolean) {
+    const start = performance.now();
+    const { ground = 2, tolerance } = problem.settings;
+    const { count, layers } = problem.packed;
+    const encoder = new LayerEncoder(finiteBars(problem.packed), ground);
+    const sumOverLayers = (value: (bars: number) => number): ((tile: Tile) => number) => {
+      const each = new Float64Array(count);
+      for (let slot = 0; slot < count * layers; slot++) {
+        each[Math.floor(slot / layers)] += value(Math.min(encoder.sizeOf(slot), MAX_GPU_BARS)) / 2;
       }
-      batch.push(tile);
-      filled += share(tile);
-    }
-    if (batch.length > 0) yield batch;
-  }
-
-  /** Runs the auctions of a batch to their end, and returns each tile's results. */
-  run(tiles: readonly Tile[], signal?: AbortSignal): Promise<AuctionResults[]> {
-    return this.gpu.scope(async (scope) => {
-      const start = performance.now();
-      const plan = this.planner.plan(tiles);
-      const points = await this.uploadPoints();
-      const results = scope.allocate(4 * plan.resultWords);
-      await Promise.all(
-        plan.lists.map(async (list, bucket) => {
-          if (list.count === 0) return;
-          const kernel = await this.kernel(bucket);
-          const buffers = [
-            scope.upload(list.words.subarray(0, list.count * PAIR_WORDS)),
-            points,
-            scope.allocate(list.bars * BAR_BYTES),
-            scope.allocate(list.count * 4 * (PROGRESS_WORDS + this.lanes(bucket))),
-            results,
-          ];
-          await this.dispatchUntilFinished(scope, { kernel, buffers, pairs: list.count }, signal);
-        }),
-      );
-      const words = new Uint32Array(await scope.read(results, 4 * Math.max(1, plan.resultWords)));
-      this.counts.bytesRead += words.byteLength;
-      this.resizeBatches((performance.now() - start) / 1000);
-      return plan.tiles.map((tile) => ({ offsets: tile.offsets, words: words.slice(tile.start, tile.end) }));
-    });
-  }
-
-  private resizeBatches(seconds: number): void {
-    if (seconds > BATCH_SECONDS) this.batchShare = Math.max(LEAST_BATCH_SHARE, this.batchShare / 2);
-    else if (seconds < BATCH_SECONDS / 2) this.batchShare = Math.min(1, 2 * this.batchShare);
-  }
-
-  private uploadPoints(): Promise<GPUBuffer> {
-    const upload = async (): Promise<GPUBuffer> => {
-      const buffer = this.jobScope.upload(this.planner.points);
-      await this.jobScope.check();
-      return buffer;
+      return tileCosts(problem, { each });
     };
-    this.points ??= upload();
-    return this.points;
+    this.name = gpu.info.name;
+    this.#gpu = gpu;
+    this.#problem = problem;
+    this.#encoder = encoder;
+    this.#planner = new AuctionPlanner(problem, encoder, everything);
+    this.#listRoom = tolerance < LEAST_UNLISTED_TOLERANCE ? new ListRoom() : undefined;
+    this.#rowBars = sumOverLayers((bars) => bars + SPARE_BARS);
+    this.#weight = sumOverLayers((bars) =>
+      bars > MAX_FLAT_BARS ? LEAF_WEIGHT : Math.min(1, ((bars + 8) / BUSY_BARS) ** 2),
+    );
+    this.#bytes = sumOverLayers((bars) => laneBytes(bars, bars));
+    this.#batchSize = batchSizes.get(gpu) ?? new BatchSize(8 * LANES, 4 * LANES);
+    batchSizes.set(gpu, this.#batchSize);
+    this.counts.hostSeconds += (performance.now() - start) / 1000;
   }
 
-  private lanes(bucket: number): number {
-    return bucket === 0 && this.gpu.info.software ? SOFTWARE_LANES : BUCKETS[bucket].lanes;
+  load(tile: Tile): number {
+    const { layers } = this.#problem.packed;
+    // A thin tile leaves lanes idle, and they take memory and workgroups too.
+    const side = Math.max(tile.rows, tile.columns);
+    const padding = Math.max(1, LANES / side);
+    return Math.max(
+      this.#weight(tile) / this.#batchSize.size,
+      (padding * layers * pairsIn(this.#problem, tile, true)) / MOST_LANES,
+      (this.#rowBars(tile) * (1 + 2 * (this.#listRoom?.edgesABar(Infinity) ?? 0))) / MOST_RESULT_INDICES,
+      (padding * this.#bytes(tile)) / Math.min(MOST_STATE_BYTES, this.#gpu.mostBytes / 3),
+    );
   }
 
-  private kernel(bucket: number): Promise<GPUComputePipeline> {
-    const { bars, resident } = BUCKETS[bucket];
-    const { order = 2, ground = 2 } = this.problem.settings;
-    return this.gpu.kernel(shader, {
-      LANES: this.lanes(bucket),
-      RESIDENT_BARS: resident ? bars : 1,
+  async solve(tiles: readonly Tile[], pace: Pace): Promise<AuctionAnswer[] | undefined> {
+    const edgesABar = this.#listRoom?.edgesABar(tiles.reduce((sum, tile) => sum + this.#rowBars(tile), 0)) ?? 0;
+    const plan = this.#timed(() => this.#planner.plan(tiles, edgesABar));
+    const scope = this.#idleScopes.pop() ?? new GpuScope(this.#gpu);
+    try {
+      const results = await this.#run(scope, plan, pace);
+      if (!results) return undefined;
+      this.counts.bytesRead += 4 * plan.resultWords;
+      const { typicalLength } = this.#encoder;
+      return await scope.view(results, 4 * Math.max(1, plan.resultWords), (contents) =>
+        this.#timed(() =>
+          plan.tiles.map(({ start, end, ...tile }) => ({
+            ...tile,
+            typicalLength,
+            words: new Uint32Array(contents, 4 * start, end - start).slice(),
+          })),
+        ),
+      );
+    } finally {
+      if (this.#isClosed) scope.destroy();
+      else this.#idleScopes.push(scope);
+    }
+  }
+
+  movable({ words }: AuctionAnswer): ArrayBuffer[] {
+    return [words.buffer];
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    for (const scope of this.#idleScopes.splice(0)) scope.destroy();
+  }
+
+  /** Dispatches until the batch is finished, and returns the buffer of its results. */
+  async #run(scope: GpuScope, plan: BatchPlan, pace: Pace): Promise<GPUBuffer | undefined> {
+    const kernels = await Promise.all(
+      plan.dispatches.map((words, leaves) => words.length > 0 && this.#kernel(leaves === 1)),
+    );
+    if (this.#isClosed) return undefined;
+    const { groups, shared, results } = this.#timed(() => upload(scope, plan));
+    const weight = plan.tiles.reduce((sum, { tile }) => sum + this.#weight(tile), 0);
+    const load = (): number => plan.tiles.reduce((sum, { tile }) => sum + this.load(tile), 0);
+    const firstLoad = load();
+    let bids = 0;
+    let left = plan.pairs;
+    for (let submission = 0, repeats = 1; ; submission++) {
+      const submitted = performance.now();
+      const counters = this.#timed(() => {
+        const counters = scope.reuse('counters', COUNTER_BYTES);
+        for (const [leaves, kernel] of kernels.entries()) {
+          if (!kernel) continue;
+          const workgroups = plan.dispatches[leaves].length / GROUP_FIELDS;
+          const times = repeats * (leaves ? LEAF_DISPATCHES : 1);
+          scope.dispatch(kernel, [groups[leaves], ...shared, counters], workgroups, 1, times);
+          this.counts.dispatches += times;
+        }
+        return counters;
+      });
+      const [finished, newBids, working, ...lists] = new Uint32Array(await scope.read(counters, COUNTER_BYTES));
+      this.#listRoom?.record(lists);
+      // The GPU works through its queue in order, so this submission began when the one before it ended.
+      const seconds = (performance.now() - Math.max(submitted, this.#lastRead)) / 1000;
+      this.#lastRead = performance.now();
+      if (submission === 0) this.#batchSize.record(weight, seconds);
+      this.counts.bids += newBids;
+      bids += newBids;
+      left -= finished;
+      if (left <= STRAGGLER_SHARE * plan.pairs) return (await pace(1)) ? results : undefined;
+      if (working === 0 || submission > MOST_SUBMISSIONS) throw new GpuError('the auction shader made no progress');
+      const share = Math.max(1 - left / plan.pairs, Math.min(0.9, bids / (BIDS_A_BAR * plan.bars)));
+      // A batch takes as long as its slowest pair, however small it is. So one that proves far too small starts again.
+      if (submission === 0 && share < 0.2 && firstLoad > 0.4 && load() < firstLoad / 3) return undefined;
+      if (!(await pace(share))) return undefined;
+      repeats = Math.max(
+        1,
+        Math.min(2 * repeats, MOST_DISPATCHES, Math.floor((repeats * SUBMISSION_SECONDS) / seconds)),
+      );
+    }
+  }
+
+  #kernel(leaves: boolean): Promise<GPUComputePipeline> {
+    const { order = 2, ground = 2, tolerance } = this.#problem.settings;
+    return this.#gpu.kernel(AUCTION_SHADER, {
+      LANES,
+      LEAVES: leaves,
       ORDER: order,
       GROUND: ground === Infinity ? 0 : ground,
-      STEP_BUDGET,
       TOP_COST,
+      FAR,
+      LIST_CLASSES,
+      LEAST_EDGES_A_BAR,
+      SPARE_BARS,
+      GAP_SHARE: tolerance === 0 ? 0 : allowedGap(order, tolerance),
     });
   }
 
-  private async dispatchUntilFinished(
-    scope: GpuScope,
-    { kernel, buffers, pairs }: { kernel: GPUComputePipeline; buffers: GPUBuffer[]; pairs: number },
-    signal?: AbortSignal,
-  ): Promise<void> {
-    const counters = scope.allocate(16);
-    // Finished pairs leave a dispatch at once, so spare dispatches cost less than the reads that would avoid them.
-    for (let dispatches = 2, finished = 0; finished < pairs; ) {
-      signal?.throwIfAborted();
-      scope.write(counters, new Uint32Array(4));
-      for (let i = 0; i < dispatches; i++) scope.dispatch(kernel, [...buffers, counters], pairs);
-      const [newlyFinished, rounds, bids, steps] = new Uint32Array(await scope.read(counters, 16));
-      if (rounds === 0) throw new GpuError('the auction shader made no progress');
-      finished += newlyFinished;
-      this.counts.rounds += rounds;
-      this.counts.bids += bids;
-      this.counts.steps += steps;
-      this.counts.dispatches += dispatches;
-      dispatches = Math.min(2 * dispatches, MOST_DISPATCHES_A_READ);
-    }
+  #timed<Result>(work: () => Result): Result {
+    const start = performance.now();
+    const result = work();
+    this.counts.hostSeconds += (performance.now() - start) / 1000;
+    return result;
   }
+}
+
+function upload(scope: GpuScope, plan: BatchPlan): { groups: GPUBuffer[]; shared: GPUBuffer[]; results: GPUBuffer } {
+  const firstCells = new Map<Float32Array, number>();
+  const layers = new Uint32Array(4 * plan.layers.length);
+  const floats = new Float32Array(layers.buffer);
+  let length = 0;
+  for (const [i, { size, encoded }] of plan.layers.entries()) {
+    if (!firstCells.has(encoded.cells)) {
+      firstCells.set(encoded.cells, length / 4);
+      length += encoded.cells.length;
+    }
+    layers[4 * i] = firstCells.get(encoded.cells) as number;
+    layers[4 * i + 1] = size;
+    floats[4 * i + 2] = encoded.scale;
+    floats[4 * i + 3] = encoded.blur;
+  }
+  const cells = new Float32Array(length);
+  for (const [own, first] of firstCells) cells.set(own, 4 * first);
+  const groups = plan.dispatches.map((words, leaves) => scope.reuse(`groups ${leaves}`, Uint32Array.from(words)));
+  const inputs = [scope.reuse('layers', layers), scope.reuse('cells', cells)];
+  const results = scope.reuse('results', 4 * plan.resultWords);
+  return { groups, shared: [...inputs, scope.reuse('state', plan.stateBytes), results], results };
 }

@@ -1,42 +1,89 @@
-// What the auction shader returns for a pair of layers: its last ε, then a word for each column bar, which holds the
-// top bits of the bar's price above its row + 1. A price is the bar's diagonal cost less its dual.
-import { DIAGONAL, match, type Pairing } from '../wasserstein/pairing.ts';
+// What the host and the auction shader agree on.
+//
+// A workgroup solves one column layer against up to LANES row layers. Each lane returns these words:
+//
+//   1 word    a float32 lower bound on the cost, or 0 if the shader gave the pair up
+//   indices   for each row bar, 1 + its column bar, or 0 for the diagonal; padded to the group's widest row layer
+//
+// and, where the job asks for lists:
+//
+//   1 word    how far the matching's cost may pass the bound; or 0 if the bound is near enough
+//   1 word    how many edges follow
+//   indices   the row bar and column bar of each edge that a cheaper matching could use
+//
+// An index takes 8 bits, or 16 in a group that scans by leaves. After the lanes come the columns' duals, for each lane
+// that is audited.
+import type { Tile } from '../../compute/tiles.ts';
 
+export const LANES = 32;
 /** The integer cost of sending a pair's longest bar to the diagonal. */
 export const TOP_COST = 2 ** 29;
-/** In an offset table, marks a pair of layers that the GPU was not given. */
-export const NOT_SENT = -1;
-/** How far float32 rounding moves a cost, in integer units, when bars lie within a few lengths of each other. */
-const FLOAT32_NOISE = 64;
+/** The most bars in a layer that the GPU takes: a dispatch must have room for several scans of them. */
+export const MAX_GPU_BARS = 4096;
+/** At higher orders all but the longest steps round to a cost of 0. */
+export const MAX_GPU_ORDER = 16;
+/** Pairs with a larger layer scan by leaves. */
+export const MAX_FLAT_BARS = 128;
+/** The most edges listed, for each row bar. */
+export const MAX_EDGES_A_BAR = 16;
 
-/** The results for one tile. */
-export interface AuctionResults {
-  /** For each pair in turn and each of its layers: where its result starts in `words`, or NOT_SENT. */
-  readonly offsets: Int32Array;
-  readonly words: Uint32Array;
+/** The shader's `Group`, with `column` and `firstRow` counted among a tile's members and `firstResult` in its words. */
+export interface Group {
+  readonly column: number;
+  readonly firstRow: number;
+  readonly lanes: number;
+  readonly widest: number;
+  readonly firstResult: number;
+  readonly resultWords: number;
+  readonly audited: number;
+  readonly leaves: boolean;
 }
 
-/**
- * Loads a result into a new pairing, and returns how far from tight its edges may be, in the pairing's costs.
- * Returns NaN if the result is no matching at all.
- */
-export function loadAuctionResult(pairing: Pairing, words: Uint32Array, offset: number): number {
-  const { rows, columns, cost } = pairing;
-  const { firstBar, sites, longest } = columns.layer;
-  const unit = cost.toDiagonal(Math.max(rows.layer.longest, longest)) / TOP_COST;
-  const rowBits = 32 - Math.clz32(rows.layer.size);
-  const priceUnit = ((1 << rowBits) * TOP_COST) / 2 ** 31;
-  for (let site = 0; site < sites; site++) {
-    let price = 2 ** 31 - 1;
-    for (let bar = firstBar[site]; bar < firstBar[site + 1]; bar++) {
-      const word = words[offset + 1 + bar];
-      price = Math.min(price, word >>> rowBits);
-      const mate = (word & ((1 << rowBits) - 1)) - 1;
-      if (mate === DIAGONAL) continue;
-      if (mate >= rows.layer.size || rows.mates[mate] !== DIAGONAL) return Number.NaN;
-      match(rows, mate, columns, bar);
-    }
-    columns.duals[site] = columns.diagonal[site] - price * priceUnit * unit;
-  }
-  return words[offset] === 0 ? Number.NaN : (words[offset] + priceUnit + FLOAT32_NOISE) * unit;
+/** The pairs of one tile that the GPU is given. */
+export interface TilePlan {
+  readonly tile: Tile;
+  /** Whether the shader's rows are the tile's columns. */
+  readonly transposed: boolean;
+  /** The slots of the layers that take part. */
+  readonly members: Int32Array;
+  /** By member: the length that costs TOP_COST, in pairs where it has the longest bar. */
+  readonly reaches: Float64Array;
+  /** GROUP_FIELDS numbers for each group, since objects are slow to send to a worker. */
+  readonly groups: Uint32Array;
+}
+
+export interface AuctionAnswer extends TilePlan {
+  /** A typical bar's length in the job. */
+  readonly typicalLength: number;
+  readonly words: Uint32Array<ArrayBuffer>;
+}
+
+export const GROUP_FIELDS = 8;
+
+export function groupFields(group: Group): number[] {
+  const { column, firstRow, lanes, widest, firstResult, resultWords, audited, leaves } = group;
+  return [column, firstRow, lanes, widest, firstResult, resultWords, audited, Number(leaves)];
+}
+
+export function groupAt(groups: Uint32Array, index: number): Group {
+  const at = index * GROUP_FIELDS;
+  return {
+    column: groups[at],
+    firstRow: groups[at + 1],
+    lanes: groups[at + 2],
+    widest: groups[at + 3],
+    firstResult: groups[at + 4],
+    resultWords: groups[at + 5],
+    audited: groups[at + 6],
+    leaves: groups[at + 7] === 1,
+  };
+}
+
+export function indicesInWord(leaves: boolean): number {
+  return leaves ? 2 : 4;
+}
+
+/** Where a lane's list starts, in words from its bound. */
+export function listOffset(widest: number, leaves: boolean): number {
+  return 1 + Math.ceil(widest / indicesInWord(leaves));
 }

@@ -13,24 +13,24 @@ export function diagonalShare(ground: number): number {
 export class Cost {
   readonly order: number;
   readonly ground: number;
-  private readonly scale: number;
-  private readonly wholeOrder: number;
+  readonly #scale: number;
+  readonly #wholeOrder: number;
 
   constructor(order: number, ground: number, scale: number) {
     this.order = order;
     this.ground = ground;
-    this.scale = scale;
-    this.wholeOrder = Number.isInteger(order) && order <= LONGEST_PRODUCT ? order : 0;
+    this.#scale = scale;
+    this.#wholeOrder = Number.isInteger(order) && order <= LONGEST_PRODUCT ? order : 0;
   }
 
   of(dx: number, dy: number): number {
-    const x = Math.abs(dx * this.scale);
-    const y = Math.abs(dy * this.scale);
-    return this.power(this.ground === 2 ? Math.sqrt(x * x + y * y) : this.ground === 1 ? x + y : Math.max(x, y));
+    const x = Math.abs(dx * this.#scale);
+    const y = Math.abs(dy * this.#scale);
+    return this.#power(this.ground === 2 ? Math.sqrt(x * x + y * y) : this.ground === 1 ? x + y : Math.max(x, y));
   }
 
   toDiagonal(persistence: number): number {
-    return this.power(persistence * diagonalShare(this.ground) * this.scale);
+    return this.#power(persistence * diagonalShare(this.ground) * this.#scale);
   }
 
   /** A step's length in the ground norm, right at any magnitude. */
@@ -41,13 +41,13 @@ export class Cost {
 
   /** The distance that a total cost stands for. */
   toDistance(total: number): number {
-    return (this.order === 2 ? Math.sqrt(total) : total ** (1 / this.order)) / this.scale;
+    return (this.order === 2 ? Math.sqrt(total) : total ** (1 / this.order)) / this.#scale;
   }
 
-  private power(length: number): number {
-    if (this.wholeOrder === 0) return length ** this.order;
+  #power(length: number): number {
+    if (this.#wholeOrder === 0) return length ** this.order;
     let result = length;
-    for (let factors = 1; factors < this.wholeOrder; factors++) result *= length;
+    for (let factors = 1; factors < this.#wholeOrder; factors++) result *= length;
     return result;
   }
 }

@@ -25,15 +25,17 @@ export class Layer {
   readonly sourceOf: Int32Array;
   /** The largest persistence. */
   readonly longest: number;
+  /** The sum over the bars of |birth| + |death|. */
+  readonly sumOfMagnitudes: number;
   /** The birth that all bars share, or NaN. */
   readonly commonBirth: number;
   readonly leaves: number;
-  private cachedBoxes: Float64Array | undefined;
-  private cachedCoarse: Layer | undefined;
-  private cachedRanking: Int32Array | undefined;
-  private cachedRanked: Ranked | undefined;
-  private cachedLengths: Float64Array | undefined;
-  private cachedDeaths: Float64Array | undefined;
+  #cachedBoxes: Float64Array | undefined;
+  #cachedCoarse: Layer | undefined;
+  #cachedRanking: Int32Array | undefined;
+  #cachedRanked: Ranked | undefined;
+  #cachedLengths: Float64Array | undefined;
+  #cachedDeaths: Float64Array | undefined;
 
   constructor(points: Float64Array) {
     const sorted = sortedFiniteBars(points);
@@ -43,9 +45,11 @@ export class Layer {
     const ys = new Float64Array(size);
     let sites = 0;
     let longest = 0;
+    let magnitudes = 0;
     for (let i = 0; i < size; i++) {
       const birth = points[2 * sorted[i]];
       const death = points[2 * sorted[i] + 1];
+      magnitudes += Math.abs(birth) + Math.abs(death);
       if (sites > 0 && birth === xs[sites - 1] && death === ys[sites - 1]) continue;
       if (death - birth === Infinity) throw new InputError(`the bar (${birth}, ${death}) is too long for float64`);
       longest = Math.max(longest, death - birth);
@@ -58,6 +62,7 @@ export class Layer {
     this.size = size;
     this.sites = sites;
     this.longest = longest;
+    this.sumOfMagnitudes = magnitudes;
     this.commonBirth = sites > 0 && xs[0] === xs[sites - 1] ? xs[0] : Number.NaN;
     this.leaves = leafCount(sites);
     this.births = new Float64Array(sites);
@@ -83,40 +88,40 @@ export class Layer {
 
   /** For tree node k, from index 4k: least and greatest birth, then least and greatest death. */
   get boxes(): Float64Array {
-    this.cachedBoxes ??= boundingBoxes(this);
-    return this.cachedBoxes;
+    this.#cachedBoxes ??= boundingBoxes(this);
+    return this.#cachedBoxes;
   }
 
   /** The sites from the most persistent to the least. */
   get ranking(): Int32Array {
     const { births, deaths } = this;
-    this.cachedRanking ??= identity(this.sites).sort((i, j) => deaths[j] - births[j] - (deaths[i] - births[i]));
-    return this.cachedRanking;
+    this.#cachedRanking ??= identity(this.sites).sort((i, j) => deaths[j] - births[j] - (deaths[i] - births[i]));
+    return this.#cachedRanking;
   }
 
   get ranked(): Ranked {
-    this.cachedRanked ??= new Ranked(this);
-    return this.cachedRanked;
+    this.#cachedRanked ??= new Ranked(this);
+    return this.#cachedRanked;
   }
 
   /** Every bar's persistence. */
   get descendingLengths(): Float64Array {
-    this.cachedLengths ??= this.descending((site) => this.deaths[site] - this.births[site]);
-    return this.cachedLengths;
+    this.#cachedLengths ??= this.#descending((site) => this.deaths[site] - this.births[site]);
+    return this.#cachedLengths;
   }
 
   get descendingDeaths(): Float64Array {
-    this.cachedDeaths ??= this.descending((site) => this.deaths[site]);
-    return this.cachedDeaths;
+    this.#cachedDeaths ??= this.#descending((site) => this.deaths[site]);
+    return this.#cachedDeaths;
   }
 
   /** A smaller layer of the same shape: the centroids of small groups of neighbouring bars. */
   get coarse(): Layer {
-    this.cachedCoarse ??= new Layer(centroids(this));
-    return this.cachedCoarse;
+    this.#cachedCoarse ??= new Layer(centroids(this));
+    return this.#cachedCoarse;
   }
 
-  private descending(valueAt: (site: number) => number): Float64Array {
+  #descending(valueAt: (site: number) => number): Float64Array {
     const values = new Float64Array(this.size);
     for (let bar = 0; bar < this.size; bar++) values[bar] = valueAt(this.siteOf[bar]);
     return values.sort().reverse();

@@ -1,4 +1,5 @@
-import type { Layer } from './layer.ts';
+type LayerArrays = Record<'births' | 'deaths' | 'descendingLengths', Float64Array> &
+  Record<'firstBar' | 'ranking', Int32Array>;
 
 /** A layer's bars from the longest to the shortest. */
 export class Ranked {
@@ -8,7 +9,8 @@ export class Ranked {
   /** The ranks, in order of their middles. */
   readonly byMiddle: Int32Array;
 
-  constructor({ births, deaths, firstBar, ranking, size, descendingLengths }: Layer) {
+  constructor({ births, deaths, firstBar, ranking, descendingLengths }: LayerArrays) {
+    const size = descendingLengths.length;
     this.lengths = descendingLengths;
     this.sites = new Int32Array(size);
     this.middles = new Float64Array(size);

@@ -1,5 +1,6 @@
 import type { Cost } from '../layer/cost.ts';
 import type { Layer } from '../layer/layer.ts';
+import { pulse } from '../pulse.ts';
 
 /** Keeps the path that gave the upper bound, whose sum may round differently in the recurrence. */
 const SAFETY = 1 + 1e-9;
@@ -14,18 +15,19 @@ export function bornTogether(a: Layer, b: Layer): boolean {
  * crossed pairs, so the edit-distance recurrence over sorted deaths is exact. It only adds costs, so nothing cancels.
  */
 export class Alignment {
-  private best: Float64Array = new Float64Array(0);
-  private skipColumn: Float64Array = new Float64Array(0);
+  #best: Float64Array = new Float64Array(0);
+  #skipColumn: Float64Array = new Float64Array(0);
 
   /** `rows` must not be the larger layer. */
   total(rows: Layer, columns: Layer, cost: Cost): number {
     const { commonBirth: birth, descendingDeaths: a } = rows;
     const b = columns.descendingDeaths;
-    if (this.best.length < b.length + 2) {
-      this.best = new Float64Array(2 * b.length + 2);
-      this.skipColumn = new Float64Array(2 * b.length + 2);
+    if (this.#best.length < b.length + 2) {
+      this.#best = new Float64Array(2 * b.length + 2);
+      this.#skipColumn = new Float64Array(2 * b.length + 2);
     }
-    const { best, skipColumn } = this;
+    const best = this.#best;
+    const skipColumn = this.#skipColumn;
     // Pairing by rank bounds the optimum. Long bars come first, so few partial alignments stay under that bound.
     let bound = 0;
     for (let j = 0; j < b.length; j++) {
@@ -51,6 +53,7 @@ export class Alignment {
         corner = above;
         best[j + 1] = value;
       }
+      pulse(j - first);
       for (last = j; best[last] > bound; ) last--;
       while (best[first] > bound) first++;
     }

@@ -1,3 +1,4 @@
+import { pulse } from '../pulse.ts';
 import { DIAGONAL, type Side } from './pairing.ts';
 
 /**
@@ -14,7 +15,7 @@ export class AlternatingTree {
   protected lastRow = 0;
   protected lastColumn = DIAGONAL;
   /** By row: the bar through which the search reached it, or -1. */
-  private entryBars: Int32Array = new Int32Array(0);
+  #entryBars: Int32Array = new Int32Array(0);
 
   /** Makes room for sides of up to `sites` sites. */
   protected reserve(sites: number): void {
@@ -24,11 +25,11 @@ export class AlternatingTree {
   protected allocate(capacity: number): void {
     this.previous = new Int32Array(capacity);
     this.reached = new Int32Array(capacity);
-    this.entryBars = new Int32Array(capacity).fill(-1);
+    this.#entryBars = new Int32Array(capacity).fill(-1);
   }
 
   protected plant(rows: Side, root: number): void {
-    this.entryBars[root] = rows.freeBar(root);
+    this.#entryBars[root] = rows.freeBar(root);
     this.reached[0] = root;
     this.reachedCount = 1;
   }
@@ -39,15 +40,16 @@ export class AlternatingTree {
     for (let bar = firstBar[column]; bar < firstBar[column + 1]; bar++) {
       const mate = columns.mates[bar];
       const row = rows.layer.siteOf[mate];
-      if (this.entryBars[row] >= 0) continue;
-      this.entryBars[row] = mate;
+      if (this.#entryBars[row] >= 0) continue;
+      this.#entryBars[row] = mate;
       this.reached[this.reachedCount++] = row;
     }
   }
 
   /** Swaps the matched and unmatched edges of the best path, and clears the tree. */
   protected flip(rows: Side, columns: Side): void {
-    const { entryBars, reached, lastRow, lastColumn } = this;
+    const { reached, lastRow, lastColumn } = this;
+    const entryBars = this.#entryBars;
     const root = reached[0];
     let columnBar = DIAGONAL;
     if (lastColumn === DIAGONAL) {
@@ -66,5 +68,6 @@ export class AlternatingTree {
       columnBar = released;
     }
     for (let i = 0; i < this.reachedCount; i++) entryBars[reached[i]] = -1;
+    pulse(this.reachedCount * columns.layer.sites);
   }
 }

@@ -49,7 +49,7 @@ export abstract class AugmentingSearch extends AlternatingTree {
         this.best = Infinity;
         this.leeway = Math.min(fairShare, pairing.allowance);
         this.search(rows, columns);
-        this.shiftDuals(pairing, rows, columns);
+        this.#shiftDuals(pairing, rows, columns);
         this.flip(rows, columns);
       }
       root += root + stride < sites ? stride : stride - sites;
@@ -66,7 +66,7 @@ export abstract class AugmentingSearch extends AlternatingTree {
   }
 
   /** Shifts only as far as the search is sure of, so the duals stay feasible and the path's last edge keeps the rest. */
-  private shiftDuals(pairing: Pairing, rows: Side, columns: Side): void {
+  #shiftDuals(pairing: Pairing, rows: Side, columns: Side): void {
     const { best, reached, closedCount, lastRow } = this;
     const sure = Math.min(best, Math.max(best - this.leeway, this.rowDistances[reached[this.reachedCount - 1]]));
     for (let i = 0; i < closedCount; i++) {

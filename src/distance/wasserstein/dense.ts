@@ -1,4 +1,5 @@
 import type { Cost } from '../layer/cost.ts';
+import { pulse } from '../pulse.ts';
 import { AugmentingSearch } from './augmenting.ts';
 import { DIAGONAL, type Pairing, type Side } from './pairing.ts';
 
@@ -20,17 +21,17 @@ const SLOTS = {
 
 /** Augmenting paths that look at every open column from every row: for large pairs that defeat a tree. */
 export class DenseSolver extends AugmentingSearch {
-  private cost!: Cost;
+  #cost!: Cost;
   /** The side in the slots: first its open columns, then the closed, then those with a free bar, which end a path. */
-  private slotted: Side | undefined;
-  private closedStart = 0;
-  private freeStart = 0;
+  #slotted: Side | undefined;
+  #closedStart = 0;
+  #freeStart = 0;
 
   /** Completes a pairing whose duals are feasible. */
   complete(pairing: Pairing): void {
     const { rows, columns } = pairing;
-    this.cost = pairing.cost;
-    this.slotted = undefined;
+    this.#cost = pairing.cost;
+    this.#slotted = undefined;
     this.reserve(Math.max(rows.layer.sites, columns.layer.sites));
     this.settle(pairing, rows, columns);
     this.settle(pairing, columns, rows);
@@ -38,12 +39,12 @@ export class DenseSolver extends AugmentingSearch {
 
   protected search(rows: Side, columns: Side): void {
     const { sites, births, deaths, duals, distances, previous } = SLOTS;
-    const { cost } = this;
-    if (this.slotted !== columns) this.fillSlots(columns);
-    const { freeStart } = this;
+    const cost = this.#cost;
+    if (this.#slotted !== columns) this.#fillSlots(columns);
+    const freeStart = this.#freeStart;
     const slotCount = columns.layer.sites;
     // The last search changed the duals of the columns that it closed, and of no others.
-    for (let slot = this.closedStart; slot < freeStart; slot++) duals[slot] = columns.duals[sites[slot]];
+    for (let slot = this.#closedStart; slot < freeStart; slot++) duals[slot] = columns.duals[sites[slot]];
     for (let slot = 0; slot < freeStart; slot++) distances[slot] = Infinity;
     let openCount = freeStart;
     let bestSlot = -1;
@@ -83,6 +84,7 @@ export class DenseSolver extends AugmentingSearch {
           nearest = slot;
         }
       }
+      pulse(slotCount);
       if (scanned < this.reachedCount) continue;
       if (nearest < 0) break;
       const column = sites[nearest];
@@ -93,12 +95,12 @@ export class DenseSolver extends AugmentingSearch {
       this.close(rows, columns, column, least);
     }
     this.best = best;
-    this.closedStart = openCount;
+    this.#closedStart = openCount;
     this.lastColumn = bestSlot < 0 ? DIAGONAL : sites[bestSlot];
-    if (bestSlot >= 0 && columns.unmatched[this.lastColumn] === 1) swapSlots(bestSlot, this.freeStart++);
+    if (bestSlot >= 0 && columns.unmatched[this.lastColumn] === 1) swapSlots(bestSlot, this.#freeStart++);
   }
 
-  private fillSlots(columns: Side): void {
+  #fillSlots(columns: Side): void {
     const { sites, births, deaths, duals } = SLOTS;
     const { layer } = columns;
     let matched = 0;
@@ -109,9 +111,9 @@ export class DenseSolver extends AugmentingSearch {
       deaths[slot] = layer.deaths[column];
       duals[slot] = columns.duals[column];
     }
-    this.slotted = columns;
-    this.freeStart = matched;
-    this.closedStart = matched;
+    this.#slotted = columns;
+    this.#freeStart = matched;
+    this.#closedStart = matched;
   }
 }
 

@@ -16,7 +16,8 @@ export function guessDuals(pairing: Pairing): void {
   if (core > 1) transportMiddles(pairing, own, other, core);
 }
 
-// Neighbours in rank are equally good for a partner halfway between their own two.
+// Two columns next in rank get duals that make them equally good for a bar halfway between their two partners:
+// dual(a) - dual(b) = cost(a, halfway) - cost(b, halfway).
 function transportLengths({ columns, cost }: Pairing, { lengths, sites }: Ranked, other: Ranked): void {
   let dual = 0;
   let lastLength = 0;

@@ -12,7 +12,7 @@ const SEARCH = {
 /** Augmenting paths along the edges of the gain graph, which must have been built for the pairing. */
 export class GraphSolver extends AugmentingSearch {
   /** The node of the first site on the side that searches start from. */
-  private firstNode = 0;
+  #firstNode = 0;
 
   /** Gives each row the largest dual that the columns allow, and the column that sets it if that is free. */
   start({ rows, columns }: Pairing): void {
@@ -37,9 +37,9 @@ export class GraphSolver extends AugmentingSearch {
   complete(pairing: Pairing): void {
     const { rows, columns } = pairing;
     this.reserve(Math.max(rows.layer.sites, columns.layer.sites));
-    this.firstNode = rows.layer.sites;
+    this.#firstNode = rows.layer.sites;
     this.settle(pairing, columns, rows);
-    this.firstNode = 0;
+    this.#firstNode = 0;
     this.settle(pairing, rows, columns);
   }
 
@@ -47,7 +47,8 @@ export class GraphSolver extends AugmentingSearch {
     const { starts, sites, costs } = GRAPH;
     const { distances, open } = SEARCH;
     const { duals, unmatched } = columns;
-    const { previous, firstNode } = this;
+    const { previous } = this;
+    const firstNode = this.#firstNode;
     let openCount = 0;
     let best = Infinity;
     for (let scanned = 0; ; ) {

@@ -79,15 +79,6 @@ export function matchFreeBars(rows: Side, row: number, columns: Side, column: nu
   }
 }
 
-/** Parts a row bar from its mate. */
-export function unmatch(rows: Side, rowBar: number, columns: Side): void {
-  const columnBar = rows.mates[rowBar];
-  rows.mates[rowBar] = DIAGONAL;
-  columns.mates[columnBar] = DIAGONAL;
-  rows.unmatched[rows.layer.siteOf[rowBar]]++;
-  columns.unmatched[columns.layer.siteOf[columnBar]]++;
-}
-
 export class Pairing {
   readonly rows: Side = new Side();
   readonly columns: Side = new Side();

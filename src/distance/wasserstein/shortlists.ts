@@ -28,17 +28,17 @@ export class Shortlists {
   lengths: Int32Array = new Int32Array(0);
   /** By row: no column off its list has a lower reduced cost. */
   bounds: Float64Array = new Float64Array(0);
-  private rows!: Side;
-  private other!: Side;
-  private cost!: Cost;
+  #rows!: Side;
+  #other!: Side;
+  #cost!: Cost;
 
   /** Starts with empty lists. */
   load(rows: Side, columns: Side, cost: Cost): void {
     const { sites } = rows.layer;
-    this.reserve(sites);
-    this.rows = rows;
-    this.other = columns;
-    this.cost = cost;
+    this.#reserve(sites);
+    this.#rows = rows;
+    this.#other = columns;
+    this.#cost = cost;
     this.tree.load(columns, cost);
     for (let row = 0; row < sites; row++) {
       this.lengths[row] = 0;
@@ -49,14 +49,16 @@ export class Shortlists {
   /** Lists a row's best columns among those of reduced cost below `limit`. */
   build(row: number, limit: number): void {
     const { tree } = this;
-    const { births, deaths } = this.rows.layer;
-    this.store(row, tree.found, tree.query(births[row], deaths[row], limit, SHORTLIST));
+    const { births, deaths } = this.#rows.layer;
+    this.#store(row, tree.found, tree.query(births[row], deaths[row], limit, SHORTLIST));
     this.bounds[row] = tree.bound;
   }
 
   /** Builds every row's list, each under its own limit. */
   buildAll(limits: Float64Array): void {
-    const { rows, other, cost } = this;
+    const other = this.#other;
+    const rows = this.#rows;
+    const cost = this.#cost;
     const { sites } = other.layer;
     if (sites > FLAT_SITES) {
       for (let row = 0; row < rows.layer.sites; row++) this.build(row, limits[row]);
@@ -79,14 +81,14 @@ export class Shortlists {
       }
       this.bounds[row] = limit;
       if (count > SHORTLIST) this.build(row, limit);
-      else this.store(row, found, count);
+      else this.#store(row, found, count);
     }
   }
 
   /** Leaves the lists empty, and bounds each row by the gain graph of these sides, or by its limit if that is lower. */
   boundByGraph(rows: Side, { duals }: Side, limits: Float64Array): void {
     const { starts, sites, costs } = GRAPH;
-    this.reserve(rows.layer.sites);
+    this.#reserve(rows.layer.sites);
     for (let row = 0; row < rows.layer.sites; row++) {
       let least = Math.min(limits[row], rows.diagonal[row]);
       for (let edge = starts[row], end = starts[row + 1]; edge < end; edge++) {
@@ -98,7 +100,7 @@ export class Shortlists {
     }
   }
 
-  private reserve(sites: number): void {
+  #reserve(sites: number): void {
     if (sites <= this.lengths.length) return;
     const capacity = Math.ceil(1.25 * sites);
     this.columns = new Int32Array(capacity * SHORTLIST);
@@ -107,13 +109,13 @@ export class Shortlists {
     this.bounds = new Float64Array(capacity);
   }
 
-  private store(row: number, found: Int32Array, count: number): void {
-    const own = this.rows.layer;
-    const { births, deaths } = this.other.layer;
+  #store(row: number, found: Int32Array, count: number): void {
+    const own = this.#rows.layer;
+    const { births, deaths } = this.#other.layer;
     for (let i = 0; i < count; i++) {
       const column = found[i];
       this.columns[row * SHORTLIST + i] = column;
-      this.costs[row * SHORTLIST + i] = this.cost.of(
+      this.costs[row * SHORTLIST + i] = this.#cost.of(
         births[column] - own.births[row],
         deaths[column] - own.deaths[row],
       );

@@ -17,13 +17,13 @@ export class SiteTree {
   bound = 0;
   /** Counts the sites that queries look at. */
   work = 0;
-  private side!: Side;
-  private cost!: Cost;
-  private boxes: Float64Array = new Float64Array(0);
-  private largestDuals: Float64Array = new Float64Array(0);
-  private leafStarts: Int32Array = new Int32Array(0);
-  private readonly pendingNodes: Int32Array = new Int32Array(MAX_DEPTH);
-  private readonly pendingBounds: Float64Array = new Float64Array(MAX_DEPTH);
+  #side!: Side;
+  #cost!: Cost;
+  #boxes: Float64Array = new Float64Array(0);
+  #largestDuals: Float64Array = new Float64Array(0);
+  #leafStarts: Int32Array = new Int32Array(0);
+  readonly #pendingNodes: Int32Array = new Int32Array(MAX_DEPTH);
+  readonly #pendingBounds: Float64Array = new Float64Array(MAX_DEPTH);
 
   load(side: Side, cost: Cost): void {
     const { sites, leaves } = side.layer;
@@ -31,20 +31,21 @@ export class SiteTree {
       const capacity = Math.ceil(1.25 * sites) + 2;
       this.found = new Int32Array(capacity);
       this.foundValues = new Float64Array(capacity);
-      this.largestDuals = new Float64Array(capacity);
-      this.leafStarts = new Int32Array(capacity);
+      this.#largestDuals = new Float64Array(capacity);
+      this.#leafStarts = new Int32Array(capacity);
     }
-    this.side = side;
-    this.cost = cost;
-    for (let leaf = 0; leaf <= leaves; leaf++) this.leafStarts[leaf] = leafStart(leaf, leaves, sites);
+    this.#side = side;
+    this.#cost = cost;
+    for (let leaf = 0; leaf <= leaves; leaf++) this.#leafStarts[leaf] = leafStart(leaf, leaves, sites);
     if (leaves === 1) return;
-    this.boxes = side.layer.boxes;
+    this.#boxes = side.layer.boxes;
     this.refresh();
   }
 
   refresh(): void {
-    const { largestDuals, leafStarts } = this;
-    const { duals, layer } = this.side;
+    const leafStarts = this.#leafStarts;
+    const largestDuals = this.#largestDuals;
+    const { duals, layer } = this.#side;
     for (let leaf = 0; leaf < layer.leaves; leaf++) {
       let largest = -Infinity;
       for (let site = leafStarts[leaf]; site < leafStarts[leaf + 1]; site++) {
@@ -59,9 +60,15 @@ export class SiteTree {
 
   /** Finds the sites of reduced cost below `limit`, lowering it until at most `most` are left. Returns how many. */
   query(birth: number, death: number, limit: number, most: number): number {
-    const { cost, boxes, largestDuals, leafStarts, pendingNodes, pendingBounds, found, foundValues } = this;
-    const { duals } = this.side;
-    const { births, deaths, leaves } = this.side.layer;
+    const { found, foundValues } = this;
+    const pendingNodes = this.#pendingNodes;
+    const pendingBounds = this.#pendingBounds;
+    const boxes = this.#boxes;
+    const leafStarts = this.#leafStarts;
+    const largestDuals = this.#largestDuals;
+    const cost = this.#cost;
+    const { duals } = this.#side;
+    const { births, deaths, leaves } = this.#side.layer;
     let count = 0;
     let pending = 0;
     for (let node = 1; ; ) {
@@ -88,7 +95,7 @@ export class SiteTree {
           }
         }
         if (count > most) {
-          count = this.thin(count, most);
+          count = this.#thin(count, most);
           limit = this.bound;
         }
       }
@@ -101,7 +108,7 @@ export class SiteTree {
   }
 
   /** Drops the dearest sites found. An exact selection would cost more than the few entries that it would save. */
-  private thin(count: number, most: number): number {
+  #thin(count: number, most: number): number {
     const { found, foundValues } = this;
     while (count > most) {
       let sum = 0;

@@ -17,11 +17,11 @@ const GUESS_ABOVE_DEGREE = 8;
 export class TransportSolver {
   /** Whether the last call left its pairing's gain graph built. */
   hasGraph = false;
-  private readonly graph: GraphSolver = new GraphSolver();
-  private readonly sparse: SparseSolver = new SparseSolver();
-  private readonly dense: DenseSolver = new DenseSolver();
-  private readonly tree: SiteTree = new SiteTree();
-  private readonly coarsePairings: Pairing[] = [];
+  readonly #graph: GraphSolver = new GraphSolver();
+  readonly #sparse: SparseSolver = new SparseSolver();
+  readonly #dense: DenseSolver = new DenseSolver();
+  readonly #tree: SiteTree = new SiteTree();
+  readonly #coarsePairings: Pairing[] = [];
 
   /** Solves a pairing that has just been loaded. It may stop within `gapShare` of the optimum. */
   solve(pairing: Pairing, gapShare: number, depth = 0): void {
@@ -29,11 +29,11 @@ export class TransportSolver {
     const coarsens = Math.min(rows.layer.sites, columns.layer.sites) > COARSEN_ABOVE;
     if (coarsens) {
       // Coarse duals carry the long-range transport, which would otherwise take long paths to discover.
-      this.coarsePairings[depth] ??= new Pairing();
-      const coarse = this.coarsePairings[depth];
+      this.#coarsePairings[depth] ??= new Pairing();
+      const coarse = this.#coarsePairings[depth];
       coarse.load(rows.layer.coarse, columns.layer.coarse, cost, pairing.cap);
       this.solve(coarse, 0, depth + 1);
-      this.deriveDuals(columns, coarse.rows, cost, false);
+      this.#deriveDuals(columns, coarse.rows, cost, false);
     }
     this.hasGraph = buildGainGraph(pairing);
     const isCrowded = !this.hasGraph || meanDegree(pairing) > GUESS_ABOVE_DEGREE;
@@ -42,25 +42,15 @@ export class TransportSolver {
       if (!coarsens) guessDuals(pairing);
       if (gapShare > 0) pairing.allowance = gapShare * costLowerBound(rows.layer, columns.layer, cost);
     }
-    if (this.hasGraph) this.graph.start(pairing);
-    else this.deriveDuals(rows, columns, cost, true);
-    this.augment(pairing);
-  }
-
-  /** Completes a pairing whose duals are feasible and whose matched pairs are tight. */
-  complete(pairing: Pairing): void {
-    this.hasGraph = buildGainGraph(pairing);
-    this.augment(pairing);
-  }
-
-  private augment(pairing: Pairing): void {
-    if (this.hasGraph) this.graph.complete(pairing);
-    else if (!this.sparse.complete(pairing)) this.dense.complete(pairing);
+    if (this.hasGraph) this.#graph.start(pairing);
+    else this.#deriveDuals(rows, columns, cost, true);
+    if (this.hasGraph) this.#graph.complete(pairing);
+    else if (!this.#sparse.complete(pairing)) this.#dense.complete(pairing);
   }
 
   /** Gives `side` the largest duals that `other` allows, and if asked matches the tight pairs that are free. */
-  private deriveDuals(side: Side, other: Side, cost: Cost, matching: boolean): void {
-    const { tree } = this;
+  #deriveDuals(side: Side, other: Side, cost: Cost, matching: boolean): void {
+    const tree = this.#tree;
     const { births, deaths, sites } = side.layer;
     tree.load(other, cost);
     for (let site = 0; site < sites; site++) {

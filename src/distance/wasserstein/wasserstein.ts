@@ -1,4 +1,3 @@
-import { loadAuctionResult } from '../auction/result.ts';
 import { costAt, costFor, LEAST_TRUSTED_COST } from '../layer/cost.ts';
 import { compareLayers, type Layer } from '../layer/layer.ts';
 import { Alignment, bornTogether } from './alignment.ts';
@@ -10,14 +9,6 @@ import { TransportSolver } from './transport.ts';
 const EXACT = 5e-10;
 /** Solves in a row that may fail to find a much cheaper matching, or a proof, before giving up. */
 const MAX_STALLS = 4;
-/** An auction's duals drift from exact ones by its slack for each edge of a path; few paths are longer than this. */
-const DRIFT_EDGES = 16;
-
-/** How a result was reached, from the least work on the CPU to the most. */
-export const NO_SEARCH = 0;
-export const PROVED_FROM_GPU = 1;
-export const REPAIRED = 2;
-export const SOLVED_ON_CPU = 3;
 
 /** The share of a matching's cost that its duality gap may reach, for a distance within `tolerance`. */
 export function allowedGap(order: number, tolerance: number): number {
@@ -28,28 +19,28 @@ export function allowedGap(order: number, tolerance: number): number {
 export class Wasserstein {
   /** Its rows are the lesser layer by `compareLayers`. */
   readonly pairing: Pairing = new Pairing();
-  /** How the last call reached its result. */
-  outcome: number = NO_SEARCH;
-  private readonly solver: TransportSolver = new TransportSolver();
-  private readonly alignment: Alignment = new Alignment();
-  private readonly proof: Proof = new Proof();
-  private readonly order: number;
-  private readonly ground: number;
-  private readonly allowedGap: number;
-  private readonly exact: boolean;
+  /** Whether the last call had to search for its matching. */
+  searched = false;
+  readonly #solver: TransportSolver = new TransportSolver();
+  readonly #alignment: Alignment = new Alignment();
+  readonly #proof: Proof = new Proof();
+  readonly #order: number;
+  readonly #ground: number;
+  readonly #allowedGap: number;
+  readonly #exact: boolean;
 
   constructor(order: number, ground: number, tolerance: number) {
-    this.order = order;
-    this.ground = ground;
-    this.allowedGap = allowedGap(order, tolerance);
-    this.exact = tolerance === 0;
+    this.#order = order;
+    this.#ground = ground;
+    this.#allowedGap = allowedGap(order, tolerance);
+    this.#exact = tolerance === 0;
   }
 
   distance(a: Layer, b: Layer): number {
     if (!bornTogether(a, b)) return this.match(a, b);
-    const cost = costFor(this.order, this.ground, a, b);
-    const total = compareLayers(a, b) > 0 ? this.alignment.total(b, a, cost) : this.alignment.total(a, b, cost);
-    this.outcome = NO_SEARCH;
+    const cost = costFor(this.#order, this.#ground, a, b);
+    const total = compareLayers(a, b) > 0 ? this.#alignment.total(b, a, cost) : this.#alignment.total(a, b, cost);
+    this.searched = false;
     return total > LEAST_TRUSTED_COST ? cost.toDistance(total) : this.match(a, b);
   }
 
@@ -57,68 +48,41 @@ export class Wasserstein {
   match(a: Layer, b: Layer): number {
     const { pairing } = this;
     const { rows, columns } = pairing;
-    if (this.load(a, b) === 0) {
+    if (this.#load(a, b) === 0) {
       for (let bar = 0; bar < a.size; bar++) match(rows, bar, columns, bar);
-      this.outcome = NO_SEARCH;
+      this.searched = false;
       return 0;
     }
     if (rows.layer.size === 0) {
-      this.outcome = NO_SEARCH;
+      this.searched = false;
       return pairing.cost.toDistance(pairing.total());
     }
-    this.outcome = SOLVED_ON_CPU;
+    this.searched = true;
     for (let stalls = 0; stalls < MAX_STALLS; ) {
-      this.solver.solve(pairing, this.exact ? 0 : this.allowedGap);
-      const total = this.proof.loadSolved(pairing, this.solver.hasGraph);
-      if (this.accepts(total)) return pairing.cost.toDistance(total);
+      this.#solver.solve(pairing, this.#exact ? 0 : this.#allowedGap);
+      const total = this.#proof.load(pairing, this.#solver.hasGraph);
+      if (this.#accepts(total)) return pairing.cost.toDistance(total);
       // Rounding in the duals of long bars has drowned the answer. No optimal matching pays more for one bar than
       // this one pays in all, so capping diagonal costs near that total keeps the optimum and shrinks the duals.
       stalls = total < pairing.cap / 4 ? 0 : stalls + 1;
-      pairing.reprice(costAt(this.order, this.ground, pairing.longestStep()));
+      pairing.reprice(costAt(this.#order, this.#ground, pairing.longestStep()));
       pairing.load(rows.layer, columns.layer, pairing.cost, 2 * pairing.total());
     }
     throw new Error('a Wasserstein distance could not be proved in float64');
   }
 
-  /** The same distance from the GPU's result: by proving its matching, else by repairing it, else from nothing. */
-  distanceFromAuction(a: Layer, b: Layer, words: Uint32Array, offset: number): number {
-    const { pairing, proof } = this;
-    this.load(a, b);
-    const slack = loadAuctionResult(pairing, words, offset);
-    if (Number.isNaN(slack)) return this.match(a, b);
-
-    this.outcome = PROVED_FROM_GPU;
-    if (!this.exact) {
-      const total = proof.load(pairing, 0);
-      if (this.accepts(total)) return pairing.cost.toDistance(total);
-    }
-    // Relaxation only lowers duals, so they must start above the exact ones.
-    const drift = DRIFT_EDGES * slack;
-    const { duals, layer } = pairing.columns;
-    for (let site = 0; site < layer.sites; site++) duals[site] += drift;
-    let total = proof.load(pairing, 2 * drift);
-    proof.relax(pairing);
-    if (this.accepts(total)) return pairing.cost.toDistance(total);
-
-    this.outcome = REPAIRED;
-    proof.dropSlackPairs(pairing);
-    this.solver.complete(pairing);
-    total = proof.loadSolved(pairing, this.solver.hasGraph);
-    return this.accepts(total) ? pairing.cost.toDistance(total) : this.match(a, b);
-  }
-
   /** Loads a pair in the one order that both its directions share, and returns their comparison. */
-  private load(a: Layer, b: Layer): number {
+  #load(a: Layer, b: Layer): number {
     const { pairing } = this;
     const comparison = compareLayers(a, b);
-    const cost = costFor(this.order, this.ground, a, b);
+    const cost = costFor(this.#order, this.#ground, a, b);
     if (comparison > 0) pairing.load(b, a, cost);
     else pairing.load(a, b, cost);
     return comparison;
   }
 
-  private accepts(total: number): boolean {
+  #accepts(total: number): boolean {
     const { pairing } = this;
-    return this.proof.gap(pairing) <= this.allowedGap * total && total > LEAST_TRUSTED_COST && total < pairing.cap;
+    return this.#proof.gap(pairing) <= this.#allowedGap * total && total > LEAST_TRUSTED_COST && total < pairing.cap;
   }
 }

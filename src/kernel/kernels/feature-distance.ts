@@ -1,5 +1,6 @@
+import type { PairCost } from '../../compute/pair-cost.ts';
 import type { Matrix } from '../../core/matrix.ts';
-import { type PairCost, pairTask } from '../pairwise.ts';
+import { pairTask } from '../pairwise.ts';
 
 /** Squared Euclidean distances between rows, summed from differences so that close rows keep their digits. */
 export const featureDistanceTask = pairTask('feature-distance', ({ columns, values }: Matrix) => (i, j) => {

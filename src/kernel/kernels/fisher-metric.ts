@@ -3,8 +3,10 @@
 //
 // Along and across the diagonal the Gaussian factorises, so one pass with two exponentials a pair serves the points
 // and their projections together.
+
+import type { PairCost } from '../../compute/pair-cost.ts';
 import { decay } from '../../numeric/exponential.ts';
-import { type PairCost, pairTask } from '../pairwise.ts';
+import { pairTask } from '../pairwise.ts';
 import type { Planes } from '../planes.ts';
 
 export interface FisherData {

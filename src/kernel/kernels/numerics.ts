@@ -1,7 +1,8 @@
 // The code that the definitions load on demand.
 import type { Context } from '../../compute/context.ts';
+import type { Shape } from '../../compute/tiles.ts';
 import type { Matrix } from '../../core/matrix.ts';
-import { pairwiseMatrix, type Shape } from '../pairwise.ts';
+import { pairwiseMatrix } from '../pairwise.ts';
 import { featureDistanceCost, featureDistanceTask } from './feature-distance.ts';
 import { type FisherData, fisherCost, fisherTask } from './fisher-metric.ts';
 import { type Computed, onCpu } from './sum-gram.ts';

@@ -1,8 +1,10 @@
 // Kernels that sum a Gaussian over all pairs of points: scale-space (Reininghaus, Huber, Bauer and Kwitt, 2015) and
 // persistence-weighted Gaussian (Kusano, Fukumizu and Hiraoka, 2016). The scale-space term is written as
 // exp(-‖x-y‖²/8σ) · (1 - exp(-pp'/4σ)), with p the persistence, so every term is positive and nothing cancels.
+
+import type { PairCost } from '../../compute/pair-cost.ts';
 import { decay, LARGEST_EXPONENT, rise } from '../../numeric/exponential.ts';
-import { type PairCost, pairTask } from '../pairwise.ts';
+import { pairTask } from '../pairwise.ts';
 import { type Planes, precedes } from '../planes.ts';
 import { Fields, type PointSum } from './fields.ts';
 

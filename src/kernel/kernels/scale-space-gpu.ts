@@ -5,13 +5,14 @@
 // the mirror factor and 256 from the two nested sums. That is 5.8e-5, and no term is negative, so it holds for the
 // entry too. Terms that underflow could spoil only a sum below LEAST_SUM, and those are left to the CPU.
 import shader from '../../../shaders/scale-space.wgsl?raw';
-import type { Context } from '../../compute/context.ts';
 import type { Engine } from '../../compute/engine.ts';
-import type { Gpu } from '../../compute/gpu.ts';
-import { forEachConcurrently } from '../../compute/job.ts';
-import { type Tile, tiles } from '../../compute/tiles.ts';
+import { type Gpu, GpuError } from '../../compute/gpu.ts';
+import { tileCosts } from '../../compute/pair-cost.ts';
+import type { Accelerator, Pace } from '../../compute/pairwise.ts';
+import { firstColumnItem, isTriangle, pairsIn, type Shape, type Tile, tiles } from '../../compute/tiles.ts';
 import { type Matrix, zeroMatrix } from '../../core/matrix.ts';
-import { firstColumnItem, pairCount, type Shape } from '../pairwise.ts';
+import type { Estimates } from '../pairwise.ts';
+import type { Planes } from '../planes.ts';
 import type { PointSum } from './point-sum.ts';
 
 /** The most that an entry of a scale-space matrix from a GPU differs from its true value, as a share of that value. */
@@ -42,7 +43,9 @@ const ESSENTIAL_HEIGHT = 1024;
 /** A few milliseconds on a desktop GPU. */
 const DISPATCH_TERMS = 2 ** 27;
 const DISPATCH_SIDE = 2048;
-const DISPATCHES_IN_FLIGHT = 3;
+const FIRST_AUDITS = 64;
+/** About 256, and a prime, so that it keeps to no column. */
+const AUDIT_INTERVAL = 251;
 
 const suppliedDevices = new WeakMap<Engine, ScaleSpaceDevice>();
 
@@ -71,40 +74,89 @@ export function webGpuDevice(gpu: Gpu): ScaleSpaceDevice {
   };
 }
 
-/** The sums, with NaN for the `missing` pairs that float32 cannot give within the bound. */
-export async function sumsOnDevice(
-  context: Context,
-  device: ScaleSpaceDevice,
-  sum: PointSum,
-  shape: Shape,
-): Promise<{ matrix: Matrix; missing: number }> {
-  const matrix = zeroMatrix(shape.rows, shape.columns);
-  const first = firstColumnItem(shape);
-  const { layers } = sum.planes;
-  const total = pairCount(shape);
-  for (let plane = 0; plane < layers; plane++) {
-    const centre = medianBirth(sum, plane);
-    const rows = segmentsOf(sum, plane, centre, 0, shape.rows);
-    const columns = shape.symmetric ? rows : segmentsOf(sum, plane, centre, first, shape.columns);
-    const whole = { row: 0, column: 0, rows: rows.owners.length, columns: columns.owners.length };
-    const isSmall = (tile: Tile): boolean =>
-      pointsIn(rows, tile.row, tile.rows) * pointsIn(columns, tile.column, tile.columns) <= DISPATCH_TERMS &&
-      Math.max(tile.rows, tile.columns) <= DISPATCH_SIDE;
-    let share = plane;
-    await forEachConcurrently(tiles(whole, shape.symmetric, isSmall), DISPATCHES_IN_FLIGHT, async (tile) => {
-      context.signal?.throwIfAborted();
-      const sums = await device.sums(slice(rows, tile.row, tile.rows), slice(columns, tile.column, tile.columns));
-      addSums(matrix, tile, sums, rows.owners, columns.owners);
-      const pairs = pairCount({ ...tile, symmetric: shape.symmetric && tile.row === tile.column });
-      share += pairs / pairCount({ ...whole, symmetric: shape.symmetric });
-      context.onProgress({ stage: 'kernel', done: Math.min(total, Math.round((total * share) / layers)), total });
-    });
-    for (const i of rows.outOfRange) matrix.values.fill(Number.NaN, i * shape.columns, (i + 1) * shape.columns);
-    for (const j of columns.outOfRange) {
-      for (let i = 0; i < shape.rows; i++) matrix.values[i * shape.columns + j] = Number.NaN;
+/** Returns a function that counts the pairs of points in a tile. */
+function tileTerms({ count, layers, offsets }: Planes, shape: Shape): (tile?: Tile) => number {
+  const sizes = Float64Array.from({ length: count }, (_, i) => offsets[(i + 1) * layers] - offsets[i * layers]);
+  return tileCosts(shape, { sizes });
+}
+
+export class ScaleSpaceSums implements Accelerator<Estimates> {
+  readonly name: string;
+  readonly #device: ScaleSpaceDevice;
+  readonly #sum: PointSum;
+  readonly #shape: Shape;
+  readonly #terms: (tile: Tile) => number;
+  readonly #centres: number[];
+  #pairsDone = 0;
+
+  constructor(device: ScaleSpaceDevice, sum: PointSum, shape: Shape) {
+    this.name = device.name;
+    this.#device = device;
+    this.#sum = sum;
+    this.#shape = shape;
+    this.#terms = tileTerms(sum.planes, shape);
+    this.#centres = Array.from({ length: sum.planes.layers }, (_, plane) => medianBirth(sum, plane));
+  }
+
+  load(tile: Tile): number {
+    return Math.max(this.#terms(tile) / DISPATCH_TERMS, (tile.rows * tile.columns) / DISPATCH_SIDE ** 2);
+  }
+
+  async solve(batch: readonly Tile[], pace: Pace): Promise<Estimates[] | undefined> {
+    const answers: Estimates[] = [];
+    for (const tile of batch) {
+      const values = await this.#sumTile(tile, () => pace(answers.length / batch.length));
+      if (!values) return undefined;
+      const pairs = pairsIn(this.#shape, tile, true);
+      const spread = Math.min(AUDIT_INTERVAL, Math.floor(pairs / FIRST_AUDITS));
+      answers.push({
+        values,
+        error: SCALE_SPACE_GPU_ERROR,
+        auditInterval: this.#pairsDone < FIRST_AUDITS ? spread : AUDIT_INTERVAL,
+      });
+      this.#pairsDone += pairs;
+    }
+    return answers;
+  }
+
+  movable({ values }: Estimates): ArrayBuffer[] {
+    return [values.buffer];
+  }
+
+  /** The sums, with NaN for the pairs that float32 cannot give within the bound. */
+  async #sumTile(tile: Tile, isWanted: () => Promise<boolean>): Promise<Estimates['values'] | undefined> {
+    const matrix = zeroMatrix(tile.rows, tile.columns);
+    const values = matrix.values as Estimates['values'];
+    const triangle = isTriangle(this.#shape, tile);
+    const firstColumn = firstColumnItem(this.#shape) + tile.column;
+    for (const [plane, centre] of this.#centres.entries()) {
+      const rows = segmentsOf(this.#sum, plane, centre, tile.row, tile.rows);
+      const columns = triangle ? rows : segmentsOf(this.#sum, plane, centre, firstColumn, tile.columns);
+      const whole = { row: 0, column: 0, rows: rows.owners.length, columns: columns.owners.length };
+      const isSmall = (part: Tile): boolean =>
+        pointsIn(rows, part.row, part.rows) * pointsIn(columns, part.column, part.columns) <= DISPATCH_TERMS &&
+        Math.max(part.rows, part.columns) <= DISPATCH_SIDE;
+      for (const part of tiles(whole, triangle, isSmall)) {
+        const sums = await this.#sums(slice(rows, part.row, part.rows), slice(columns, part.column, part.columns));
+        addSums(matrix, part, sums, rows.owners, columns.owners);
+        if (!(await isWanted())) return undefined;
+      }
+      for (const i of rows.outOfRange) values.fill(Number.NaN, i * tile.columns, (i + 1) * tile.columns);
+      for (const j of columns.outOfRange) for (let i = 0; i < tile.rows; i++) values[i * tile.columns + j] = Number.NaN;
+    }
+    for (let i = 0; i < values.length; i++)
+      if (!(values[i] >= LEAST_SUM && values[i] < Infinity)) values[i] = Number.NaN;
+    return values;
+  }
+
+  // A supplied device may fail in any way.
+  async #sums(rows: Segments, columns: Segments): Promise<Float32Array> {
+    try {
+      return await this.#device.sums(rows, columns);
+    } catch (error) {
+      throw new GpuError((error as Error).message);
     }
   }
-  return { matrix, missing: markMissing(matrix, shape.symmetric) };
 }
 
 interface OwnedSegments extends Segments {
@@ -183,18 +235,4 @@ function addSums(matrix: Matrix, tile: Tile, sums: Float32Array, rowOwners: Uint
       matrix.values[rowOwners[s] * matrix.columns + owners[t]] += copies * sums[start + t];
     }
   }
-}
-
-function markMissing({ rows, columns, values }: Matrix, symmetric: boolean): number {
-  let missing = 0;
-  for (let i = 0; i < rows; i++) {
-    for (let j = symmetric ? i : 0; j < columns; j++) {
-      if (!(values[i * columns + j] >= LEAST_SUM)) {
-        values[i * columns + j] = Number.NaN;
-        missing++;
-      }
-      if (symmetric) values[j * columns + i] = values[i * columns + j];
-    }
-  }
-  return missing;
 }

@@ -1,42 +1,39 @@
 // Decides where a point-sum kernel's matrix is computed.
-import { type Context, chooseGpu } from '../../compute/context.ts';
+import { type Context, chooseGpu, wantsGpu } from '../../compute/context.ts';
+import { tileCosts } from '../../compute/pair-cost.ts';
+import { cpuStats, type PairStats } from '../../compute/pair-stats.ts';
+import { pairsIn, type Shape, wholeTile } from '../../compute/tiles.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Matrix } from '../../core/matrix.ts';
-import { pairCount, pairwiseMatrix, type Shape, tileTimer } from '../pairwise.ts';
+import { runPairTask } from '../pairwise.ts';
 import type { Planes } from '../planes.ts';
 import { type PointSum, pointSumCost, pointSumTask, scaleSpaceSum } from './point-sum.ts';
 import {
   SCALE_SPACE_GPU_ERROR,
   type ScaleSpaceDevice,
-  sumsOnDevice,
+  ScaleSpaceSums,
   suppliedDevice,
   webGpuDevice,
 } from './scale-space-gpu.ts';
 
-export interface KernelStats {
-  readonly pairs: number;
-  readonly backend: 'gpu' | 'cpu';
-  readonly adapter: string | null;
-  readonly seconds: number;
-  /** For scale-space on a GPU: the pairs that float32 could not give within its error bound. */
-  readonly completedOnCpu?: number;
-}
+export type KernelStats = PairStats;
 
 export interface Computed {
   readonly matrix: Matrix;
-  readonly stats: Omit<KernelStats, 'seconds'>;
+  readonly stats: PairStats;
 }
-
-/** A modest GPU's time for one pair of points. It sums every pair, where the CPU may have a shorter way. */
-const GPU_TERM_SECONDS = 5e-11;
-const SUPPLIED_START_SECONDS = 0.2;
 
 export function onCpu(matrix: Matrix, shape: Shape): Computed {
-  return { matrix, stats: { pairs: pairCount(shape), backend: 'cpu', adapter: null } };
+  return { matrix, stats: cpuStats(pairsIn(shape, wholeTile(shape), true)) };
 }
 
-export async function pointSumMatrix(context: Context, sum: PointSum, shape: Shape): Promise<Computed> {
-  return onCpu(await pairwiseMatrix(context, pointSumTask, { shape, data: sum, cost: pointSumCost(sum) }), shape);
+export function pointSumMatrix(context: Context, sum: PointSum, shape: Shape): Promise<Computed> {
+  return runPairTask(context, pointSumTask, { shape, data: sum, cost: pointSumCost(sum) });
+}
+
+/** A GPU sums in float32, so it is used only where it is asked for, or `tolerance` covers its error. */
+export function allowsFloat32({ backend }: Context, tolerance = 0): boolean {
+  return backend === 'gpu' || tolerance >= SCALE_SPACE_GPU_ERROR;
 }
 
 export async function scaleSpaceMatrix(
@@ -51,37 +48,23 @@ export async function scaleSpaceMatrix(
     throw new InputError(`a bandwidth of ${bandwidth} is out of float64's range`);
   const sum = scaleSpaceSum(planes, bandwidth);
   const cost = pointSumCost(sum);
-  const allowsFloat32 = context.backend === 'gpu' || tolerance >= SCALE_SPACE_GPU_ERROR;
-  const device = allowsFloat32 ? await chooseDevice(context, planes, shape, tileTimer(shape, cost)()) : undefined;
-  const partial =
-    device &&
-    (await sumsOnDevice(context, device, sum, shape).catch((error: Error) => {
-      context.signal?.throwIfAborted();
-      if (error instanceof InputError) throw error;
-      context.onWarning(`the GPU failed (${error.message}); computing the scale-space kernel on the CPU`);
-      return undefined;
-    }));
-  const matrix = await pairwiseMatrix(context, pointSumTask, { shape, data: sum, cost, partial });
+  const { matrix, stats } = await runPairTask(context, pointSumTask, {
+    shape,
+    data: sum,
+    cost,
+    async openAccelerator() {
+      if (!allowsFloat32(context, tolerance)) return undefined;
+      const device = await chooseDevice(context, tileCosts(shape, cost)());
+      return device && new ScaleSpaceSums(device, sum, shape);
+    },
+  });
   for (let i = 0; i < matrix.values.length; i++) matrix.values[i] *= factor;
-  if (!device || !partial) return onCpu(matrix, shape);
-  return {
-    matrix,
-    stats: { pairs: pairCount(shape), backend: 'gpu', adapter: device.name, completedOnCpu: partial.missing },
-  };
+  return { matrix, stats: stats.backend === 'gpu' ? { ...stats, completedOnCpu: stats.solvedOnCpu } : stats };
 }
 
-async function chooseDevice(
-  context: Context,
-  { count, layers, offsets }: Planes,
-  shape: Shape,
-  cpuSeconds: number,
-): Promise<ScaleSpaceDevice | undefined> {
-  if (context.backend === 'cpu') return undefined;
-  const sizes = Float64Array.from({ length: count }, (_, i) => offsets[(i + 1) * layers] - offsets[i * layers]);
-  const saved = cpuSeconds - context.threads * tileTimer(shape, { sizes, seconds: GPU_TERM_SECONDS })();
+async function chooseDevice(context: Context, cpuSeconds: number): Promise<ScaleSpaceDevice | undefined> {
   const supplied = suppliedDevice(context.engine);
-  if (supplied)
-    return context.backend === 'gpu' || saved / context.threads > SUPPLIED_START_SECONDS ? supplied : undefined;
-  const gpu = await chooseGpu(context, saved);
+  if (supplied) return wantsGpu(context, cpuSeconds) ? supplied : undefined;
+  const gpu = await chooseGpu(context, cpuSeconds);
   return gpu && webGpuDevice(gpu);
 }

@@ -11,6 +11,7 @@ export function register(program: Command): void {
   inputCommand(program, 'diagrams', 'compute persistence diagrams of molecules, points, distances, images or series')
     .argument('<input...>', 'files or folders of raw data; - is standard input')
     .option('-o, --output <file>', 'a .csv or .json file (default: CSV on standard output)')
+    .option('--simplices', 'list the points, from 0, that create and kill each bar')
     .action(run);
 }
 

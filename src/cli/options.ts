@@ -19,6 +19,7 @@ import { choice, group, listValue, numberValue, wholeValue } from './flags.ts';
 export interface InputFlags extends ComputeFlags, FiltrationOptions, Omit<ParseOptions, 'onWarning' | 'like'> {
   readonly essential?: Essential;
   readonly memoryLimit?: number;
+  readonly simplices?: boolean;
   readonly dimension?: readonly number[];
   readonly channel?: readonly string[];
   readonly output?: string;
@@ -117,7 +118,7 @@ export function addTargetOptions(command: Command): Command {
 export function diagramOptions(flags: InputFlags): DiagramOptions {
   const settings = Object.keys(FILTRATION_SETTINGS) as (keyof typeof FILTRATION_SETTINGS)[];
   return {
-    ...pick(flags, ['filtration', 'essential', 'memoryLimit', ...settings]),
+    ...pick(flags, ['filtration', 'essential', 'memoryLimit', 'simplices', ...settings]),
     ...(flags.dimension && { dimensions: flags.dimension }),
     ...(flags.channel && { channels: flags.channel }),
   };

@@ -6,6 +6,26 @@ export interface BarColumns {
   readonly cutOff?: Uint8Array;
 }
 
+/** With `simplices`: the points of each bar's simplices, counted from 0. Each has 4 entries, padded with -1. */
+export interface BarSimplices {
+  readonly birthPoints?: Int32Array;
+  readonly deathPoints?: Int32Array;
+}
+
+export const SIMPLEX_WIDTH = 4;
+/** Files list these for other programs. They are not read back, since they mean nothing without the sample. */
+export const SIMPLEX_COLUMNS = [
+  { name: 'birthPoints', heading: 'birth_points' },
+  { name: 'deathPoints', heading: 'death_points' },
+] as const;
+
+/** One bar's points, from `birthPoints` or `deathPoints`. */
+export function simplexOf(column: Int32Array | undefined, bar: number): number[] {
+  return Array.from(column?.subarray(SIMPLEX_WIDTH * bar, SIMPLEX_WIDTH * (bar + 1)) ?? []).filter(
+    (point) => point >= 0,
+  );
+}
+
 export interface ColumnDefinition {
   readonly name: keyof BarColumns;
   /** In a table. */
@@ -20,11 +40,13 @@ export const BAR_COLUMNS: readonly ColumnDefinition[] = [
 ];
 
 /** The columns of the bars at some places. */
-export function takeColumns(columns: BarColumns, places: readonly number[]): BarColumns {
+export function takeColumns(columns: BarColumns & BarSimplices, places: readonly number[]): BarColumns & BarSimplices {
   return Object.fromEntries(
-    BAR_COLUMNS.flatMap(({ name, Type }) => {
+    [...BAR_COLUMNS, ...SIMPLEX_COLUMNS].flatMap(({ name }) => {
       const values = columns[name];
-      return values ? [[name, new Type(places.map((place) => values[place]))]] : [];
+      const width = values instanceof Int32Array ? SIMPLEX_WIDTH : 1;
+      const taken = values?.slice(0, width * places.length);
+      return values ? [[name, taken?.map((_, i) => values[width * places[Math.floor(i / width)] + (i % width)])]] : [];
     }),
   );
 }

@@ -1,10 +1,10 @@
 import { InputError } from '../core/errors.ts';
 import { type Channel, channelKey, channelNameFault } from './channel.ts';
-import type { BarColumns } from './columns.ts';
+import type { BarColumns, BarSimplices } from './columns.ts';
 import type { Filtration } from './filtration.ts';
 
 /** The bars of one channel. */
-export interface Bars extends Channel, BarColumns {
+export interface Bars extends Channel, BarColumns, BarSimplices {
   /** Birth and death of each bar in turn. An essential bar dies at Infinity. */
   readonly points: Float64Array;
 }

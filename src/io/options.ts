@@ -57,7 +57,13 @@ export interface ReadSettings extends Omit<ParseOptions, 'columns' | 'like' | 'o
 
 export function readSettings(options: ParseOptions): ReadSettings {
   // As on the command line, one set of options may serve for reading and for computing.
-  const computing = ['memoryLimit', ...Object.keys(FILTRATION_SETTINGS), ...SELECT_OPTIONS, ...COMPUTE_OPTIONS];
+  const computing = [
+    'memoryLimit',
+    'simplices',
+    ...Object.keys(FILTRATION_SETTINGS),
+    ...SELECT_OPTIONS,
+    ...COMPUTE_OPTIONS,
+  ];
   checkOptions('reading', options, [...READING_OPTIONS, 'like', ...computing]);
   const known: readonly string[] = READING_OPTIONS;
   const newer = Object.keys(options.like ?? {}).find((key) => !known.includes(key));

@@ -1,4 +1,5 @@
 import type { Workspace } from '../core/workspace.ts';
+import { SIMPLEX_WIDTH } from '../diagram/columns.ts';
 import type { Bars } from '../diagram/diagram.ts';
 
 /** The value of a cell that never enters. It is finite because the reducers keep Infinity for their own use. */
@@ -9,6 +10,7 @@ export interface BarRules {
   readonly dimensions: readonly number[];
   readonly threshold: number;
   readonly minPersistence: number;
+  readonly simplices?: boolean;
 }
 
 /** Collects the bars of one homology dimension, applying the threshold and the least persistence. */
@@ -18,6 +20,8 @@ export class BarList {
   readonly #minPersistence: number;
   readonly #workspace: Workspace;
   readonly #cutOff: number[] = [];
+  /** The points of the bars' births and of their deaths, if they are wanted. */
+  readonly #simplices: [number[], number[]] | undefined;
   #points: Float64Array;
   #length = 0;
 
@@ -26,6 +30,7 @@ export class BarList {
     this.#threshold = rules.threshold;
     this.#minPersistence = rules.minPersistence;
     this.#workspace = workspace;
+    this.#simplices = rules.simplices ? [[], []] : undefined;
     this.#points = workspace.floats(256);
   }
 
@@ -37,13 +42,38 @@ export class BarList {
     this.#push(birth, end);
   }
 
+  /** As `add`, with the points of the simplices that create and kill the bar. */
+  addTraced(birth: number, death: number, birthPoints: readonly number[], deathPoints: readonly number[]): void {
+    const before = this.#length;
+    this.add(birth, death);
+    if (this.#length === before) return;
+    this.trace(before, birthPoints);
+    if (death <= this.#threshold) this.trace(before + 1, deathPoints);
+  }
+
+  /** The births and deaths so far, in turn. */
+  get values(): Float64Array {
+    return this.#points.subarray(0, this.#length);
+  }
+
+  /** Notes the points behind one of `values`. */
+  trace(place: number, points: readonly number[]): void {
+    const column = this.#simplices?.[place & 1] ?? [];
+    for (const [i, point] of points.toSorted((a, b) => a - b).entries())
+      column[SIMPLEX_WIDTH * (place >> 1) + i] = point;
+  }
+
   /** Adds the oldest component, which no later step could end, so that no threshold cuts it off. */
   addEssential(birth: number): void {
     if (birth <= this.#threshold && birth < NEVER) this.#push(birth, Infinity);
   }
 
   finish(): Bars {
-    const bars = { dimension: this.#dimension, points: this.#points.slice(0, this.#length) };
+    const [birthPoints, deathPoints] = (this.#simplices ?? []).map((sparse) =>
+      new Int32Array((SIMPLEX_WIDTH * this.#length) / 2).map((_, i) => sparse[i] ?? -1),
+    );
+    const points = this.#points.slice(0, this.#length);
+    const bars = { dimension: this.#dimension, points, ...(birthPoints && { birthPoints, deathPoints }) };
     if (this.#cutOff.length === 0) return bars;
     const cutOff = new Uint8Array(this.#length / 2);
     for (const bar of this.#cutOff) cutOff[bar] = 1;

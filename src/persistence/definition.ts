@@ -13,6 +13,8 @@ export interface FiltrationDefinition<Form extends Sample = Sample> {
   readonly settings: readonly (keyof FiltrationSettings)[];
   readonly leastThreshold: number;
   readonly defaultDimension: number;
+  /** Whether its bars can carry their simplices. */
+  readonly hasSimplices?: boolean;
   /** Puts a sample in the form that the rest needs, or refuses it. */
   prepare(sample: Sample, settings: FiltrationSettings, memoryLimit: number): Form;
   /** The highest homology dimension that the sample can have, and that is cheap enough to compute unasked. */

@@ -1,16 +1,12 @@
 import { type Context, withContext } from '../compute/context.ts';
-import { checkPositive, InputError } from '../core/errors.ts';
+import { InputError } from '../core/errors.ts';
 import { checkOptions } from '../core/options.ts';
-import { tooLarge } from '../core/workspace.ts';
 import type { Diagram } from '../diagram/diagram.ts';
-import type { Filtration, FiltrationKind } from '../diagram/filtration.ts';
-import { checkDimensions } from '../diagram/select.ts';
-import { FILTRATIONS, filtrationOf } from './filtrations.ts';
-import { elementSymbol, PERSISTENCE_OPTIONS, type PersistenceOptions, settingsOf } from './options.ts';
-import { type PlannedSample, pointCount } from './plan.ts';
+import type { Filtration } from '../diagram/filtration.ts';
+import { FILTRATIONS } from './filtrations.ts';
+import { memoryLimitOf, PERSISTENCE_OPTIONS, type PersistenceOptions, settingsOf } from './options.ts';
 import { defaultKind } from './prepare.ts';
 import type { Sample, SampleInput } from './sample.ts';
-import { computeItems } from './schedule.ts';
 import { toSample } from './validate.ts';
 
 /** The diagram of a sample. */
@@ -19,8 +15,6 @@ export interface SampleDiagram extends Diagram {
   /** With `subsample`: the bottleneck distance to the diagram of the whole sample is at most this. */
   readonly subsampleError?: number;
 }
-
-const DEFAULT_MEMORY_GB = 4;
 
 /**
  * The persistence diagram of each sample, over Z/2 and in float64. Plain lists are named `sample 1`, `sample 2` and
@@ -46,21 +40,8 @@ export async function diagramsOfSamples(
   options: PersistenceOptions,
   newItems: boolean,
 ): Promise<SampleDiagram[]> {
-  const memoryLimit = memoryLimitOf(options);
-  const items = planItems(samples, options, memoryLimit);
-  warnOfEmptyDiagrams(items, context, newItems);
-  const outcomes = await computeItems(items, memoryLimit, context);
-  return items.map(({ filtration }, index) => {
-    const { bars, subsampleError } = outcomes[index];
-    const sample = samples[index];
-    return {
-      name: sample.name,
-      bars,
-      filtration,
-      ...(subsampleError !== undefined && { subsampleError }),
-      ...(sample.kind === 'points' && sample.elements && { composition: countAtoms(sample.elements) }),
-    };
-  });
+  // Loaded on demand, so that a page that starts from diagrams does without the filtrations.
+  return (await import('./batch.ts')).singleDiagrams(context, samples, options, newItems);
 }
 
 /** H0 to H2, less those that the samples cannot have or that would cost too much. */
@@ -72,48 +53,4 @@ export function usefulDimensions(samples: readonly Sample[], options: Persistenc
     return Math.min(least, definition.usefulDimension(sample, settings));
   }, 2);
   return [0, 1, 2].slice(0, Math.max(top, 0) + 1);
-}
-
-function memoryLimitOf({ memoryLimit = DEFAULT_MEMORY_GB }: PersistenceOptions): number {
-  return 1e9 * checkPositive('memoryLimit', memoryLimit);
-}
-
-function planItems(samples: readonly Sample[], options: PersistenceOptions, memoryLimit: number): PlannedSample[] {
-  const settings = settingsOf(options);
-  const requested = options.dimensions === undefined ? undefined : checkDimensions(options.dimensions);
-  const filtrations: Partial<Record<FiltrationKind, Filtration>> = {};
-  return samples.map((given) => {
-    const kind = options.filtration ?? defaultKind(given, settings);
-    const definition = FILTRATIONS[kind];
-    filtrations[kind] ??= filtrationOf(kind, settings);
-    const filtration = filtrations[kind];
-    const sample = definition.prepare(given, settings, memoryLimit);
-    const dimensions = requested ?? [definition.defaultDimension];
-    const plan = definition.plan(sample, filtration, dimensions[dimensions.length - 1]);
-    if (plan.bytes > memoryLimit) throw tooLarge(sample.name, plan.bytes, memoryLimit, plan.remedy);
-    return { sample, filtration, dimensions, plan };
-  });
-}
-
-function countAtoms(elements: readonly string[]): Record<string, number> {
-  const counts = new Map<string, number>();
-  for (const text of elements) {
-    const symbol = elementSymbol(text);
-    counts.set(symbol, (counts.get(symbol) ?? 0) + 1);
-  }
-  return Object.fromEntries(counts);
-}
-
-function warnOfEmptyDiagrams(items: readonly PlannedSample[], { onWarning }: Context, newItems: boolean): void {
-  const bare = items.filter(({ sample }) => sample.kind === 'points' && pointCount(sample) === 0);
-  if (bare.length > 0) {
-    const others = bare.length > 1 ? ` and ${bare.length - 1} more` : '';
-    const fault = `no atom of ${bare[0].filtration.elements?.replaceAll(' ', ' or ')} is in ${bare[0].sample.name}${others}`;
-    if (bare.length === items.length && !newItems) throw new InputError(fault);
-    onWarning(`${fault}; their diagrams are empty`);
-  }
-  const series = items.find(
-    ({ sample, dimensions }) => sample.kind === 'grid' && sample.shape.length < 2 && dimensions[0] > 0,
-  );
-  if (series) onWarning(`${series.sample.name} is a series, which has bars in dimension 0 only`);
 }

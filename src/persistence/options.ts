@@ -1,5 +1,5 @@
 import { COMPUTE_OPTIONS, type ComputeOptions } from '../compute/context.ts';
-import { checkAtLeast, checkChoice, checkWhole, InputError } from '../core/errors.ts';
+import { checkAtLeast, checkChoice, checkPositive, checkWhole, InputError } from '../core/errors.ts';
 import {
   FILTRATION_KINDS,
   FILTRATION_SETTINGS,
@@ -36,6 +36,8 @@ export interface FiltrationOptions {
 export interface PersistenceOptions extends FiltrationOptions, ComputeOptions {
   /** Homology dimensions. Default: 1, or 0 for a series, which has no other. */
   readonly dimensions?: readonly number[];
+  /** Gives alpha and Rips bars `birthPoints` and `deathPoints`. */
+  readonly simplices?: boolean;
   /** Gigabytes that the computation may use. Default: 4. */
   readonly memoryLimit?: number;
 }
@@ -44,6 +46,7 @@ export const PERSISTENCE_OPTIONS = /* @__PURE__ */ (() => [
   'filtration',
   ...Object.keys(FILTRATION_SETTINGS),
   'dimensions',
+  'simplices',
   'memoryLimit',
   ...COMPUTE_OPTIONS,
 ])() as readonly (keyof PersistenceOptions)[];
@@ -79,6 +82,13 @@ export function settingsOf(options: FiltrationOptions): FiltrationSettings {
     throw new InputError('delay and stride belong to a sliding window; give its length as window');
   }
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
+}
+
+const DEFAULT_MEMORY_GB = 4;
+
+/** In bytes. */
+export function memoryLimitOf({ memoryLimit = DEFAULT_MEMORY_GB }: PersistenceOptions): number {
+  return 1e9 * checkPositive('memoryLimit', memoryLimit);
 }
 
 /** A chemical symbol as it is usually written, such as `Cl`. */

@@ -22,6 +22,8 @@ export interface PlannedSample<Form extends Sample = Sample> {
   readonly filtration: Filtration;
   readonly dimensions: readonly number[];
   readonly plan: SamplePlan;
+  /** Whether bars should carry their simplices. */
+  readonly simplices?: boolean;
   readonly estimates?: Estimates;
 }
 

@@ -66,8 +66,9 @@ function asPoints(sample: PointCloud | Grid, { window }: FiltrationSettings): Po
 }
 
 function selectElements(cloud: PointCloud, settings: FiltrationSettings): PointCloud {
-  const { kind, name, dimension, coordinates, elements } = cloud;
-  if (settings.elements === undefined) return { kind, name, dimension, coordinates };
+  const { elements, ...bare } = cloud;
+  const { kind, name } = cloud;
+  if (settings.elements === undefined) return bare;
   if (!elements) throw new InputError(`${name} has no chemical symbols to select atoms by`);
   const wanted = settings.elements.split(' ');
   const atoms = [...elements.keys()].filter((atom) => wanted.includes(elementSymbol(elements[atom])));

@@ -2,6 +2,8 @@
 export interface Points {
   readonly dimension: number;
   readonly coordinates: Float64Array;
+  /** Each point's place in the sample that it was taken from, where that is followed. */
+  readonly sources?: Int32Array;
 }
 
 const LEAF_SIZE = 8;
@@ -76,13 +78,13 @@ export function shuffle(indices: Int32Array): void {
 }
 
 /** The points with the given indices, in that order. */
-export function pickPoints({ dimension, coordinates }: Points, indices: ArrayLike<number>): Points {
+export function pickPoints({ dimension, coordinates, sources }: Points, indices: ArrayLike<number>): Points {
   const picked = new Float64Array(dimension * indices.length);
   for (let i = 0; i < indices.length; i++) {
     for (let axis = 0; axis < dimension; axis++)
       picked[dimension * i + axis] = coordinates[dimension * indices[i] + axis];
   }
-  return { dimension, coordinates: picked };
+  return { dimension, coordinates: picked, ...(sources && { sources: Int32Array.from(indices, (i) => sources[i]) }) };
 }
 
 /** A power of two near the largest magnitude. Dividing by it is exact, and keeps squares from overflow and underflow. */

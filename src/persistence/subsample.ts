@@ -38,7 +38,10 @@ export function subsample(
   for (let i = 1, at = 0; i < landmarks.length; i++) {
     for (let j = 0; j < i; j++) lower[at++] = metric.between(landmarks[i], landmarks[j]);
   }
-  return { sample: { ...sample, size: landmarks.length, lower }, subsampleError: distortion(metric, nearest) };
+  return {
+    sample: { ...sample, size: landmarks.length, lower, ...{ sources: landmarks } },
+    subsampleError: distortion(metric, nearest),
+  };
 }
 
 function farthestPoints(metric: PointSpace, count: number, workspace: Workspace): Cover {

@@ -49,7 +49,10 @@ export const persistenceTasks: readonly AnyTask[] = [diagramsTask];
 function computeItem(item: PlannedSample, workspace: Workspace): SampleBars {
   const { kind, threshold, superlevel, minPersistence = 0 } = item.filtration;
   const end = threshold === undefined ? Infinity : superlevel ? -threshold : threshold;
-  const barcode = emptyBarcode({ dimensions: item.dimensions, threshold: end, minPersistence }, workspace);
+  const barcode = emptyBarcode(
+    { dimensions: item.dimensions, threshold: end, minPersistence, simplices: item.simplices },
+    workspace,
+  );
   const { subsampleError, rejected } = FILTRATIONS[kind].compute(item, barcode, workspace);
   const bars: Bars[] = [];
   for (const list of barcode.values()) bars.push(list.finish());

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import { quote } from '../../core/faults.ts';
-import { BAR_COLUMNS } from '../../diagram/columns.ts';
+import { BAR_COLUMNS, SIMPLEX_COLUMNS, simplexOf } from '../../diagram/columns.ts';
 import { type Diagram, type DiagramInput, toDiagrams } from '../../diagram/diagram.ts';
 import { type Content, csvCell, inPieces } from '../table/csv.ts';
 import { formatNumber } from '../table/numbers.ts';
@@ -52,6 +52,7 @@ function* csvLines(groups: readonly RowGroup[], version: number): Generator<stri
   const further = BAR_COLUMNS.filter(({ name }) =>
     groups.some(({ bars }) => bars.some((list) => list[name]?.some(Boolean))),
   );
+  const simplices = SIMPLEX_COLUMNS.filter(({ name }) => groups.some(({ bars }) => bars.some((list) => list[name])));
   const hasComputed = groups.some(
     ({ bars, filtration }) => filtration || (bars.length > 1 && bars.some(({ points }) => points.length === 0)),
   );
@@ -60,7 +61,7 @@ function* csvLines(groups: readonly RowGroup[], version: number): Generator<stri
     'name',
     ...(version > 1 ? ['channel'] : []),
     ...['dimension', 'birth', 'death'],
-    ...further.map(({ heading }) => heading),
+    ...[...further, ...simplices].map(({ heading }) => heading),
     ...(hasComputed ? ['computed_dimensions'] : []),
     ...settings.map((key) => (key === 'kind' ? 'filtration' : `filtration_${key}`)),
     ...(version > 1 ? ['format_version'] : []),
@@ -75,7 +76,7 @@ function* csvLines(groups: readonly RowGroup[], version: number): Generator<stri
     ];
     const end = `${constants.map((cell) => `,${cell}`).join('')}\n`;
     if (group.bars.every(({ points }) => points.length === 0)) {
-      yield `${item},${group.bars[0]?.dimension ?? ''},,${','.repeat(further.length)}${end}`;
+      yield `${item},${group.bars[0]?.dimension ?? ''},,${','.repeat(further.length + simplices.length)}${end}`;
     }
     for (const list of group.bars) {
       const { points } = list;
@@ -83,6 +84,7 @@ function* csvLines(groups: readonly RowGroup[], version: number): Generator<stri
       for (let i = 0; i < points.length; i += 2) {
         let line = `${start}${formatNumber(points[i])},${formatNumber(points[i + 1])}`;
         for (const { name } of further) line += `,${list[name]?.[i / 2] ?? 0}`;
+        for (const { name } of simplices) line += `,${simplexOf(list[name], i / 2).join(' ')}`;
         yield line + end;
       }
     }

@@ -1,5 +1,5 @@
 // Our versioned JSON format for diagrams.
-import { BAR_COLUMNS } from '../../diagram/columns.ts';
+import { BAR_COLUMNS, SIMPLEX_COLUMNS, simplexOf } from '../../diagram/columns.ts';
 import type { Diagram } from '../../diagram/diagram.ts';
 import { type Bars, type DiagramInput, toDiagrams } from '../../diagram/diagram.ts';
 import { type Content, inPieces } from '../table/csv.ts';
@@ -35,6 +35,12 @@ function storedBars(bars: Bars): object {
     filtration,
     points: Array.from({ length: points.length / 2 }, (_, i) => [stored(points[2 * i]), stored(points[2 * i + 1])]),
     ...Object.fromEntries(BAR_COLUMNS.map(({ name }) => [name, bars[name] && [...bars[name]]])),
+    ...Object.fromEntries(
+      SIMPLEX_COLUMNS.map(({ name }) => [
+        name,
+        bars[name] && Array.from({ length: points.length / 2 }, (_, i) => simplexOf(bars[name], i)),
+      ]),
+    ),
   };
 }
 

@@ -3,7 +3,7 @@
 import { InputError } from '../../core/errors.ts';
 import { faultAt, quote, someOf } from '../../core/faults.ts';
 import { fold, foldHeading } from '../../core/suggest.ts';
-import { BAR_COLUMNS } from '../../diagram/columns.ts';
+import { BAR_COLUMNS, SIMPLEX_COLUMNS } from '../../diagram/columns.ts';
 import type { Diagram } from '../../diagram/diagram.ts';
 import { detached } from '../file.ts';
 import { VERSION } from '../formats/diagram-json.ts';
@@ -183,7 +183,8 @@ function reportOtherColumns(sheet: Sheet, used: readonly number[], names: number
     const cells = sheet.cellsOf(column);
     const mayBeDimension = dimension < 0 && cells.every((cell) => /^H?[0-3](\.0)?$/.test(cell));
     const mayBeName = names < 0 && (sheet.typeOf(column) !== 'numbers' || cells.every(isWhole));
-    if (DERIVED_HEADING.test(heading) || !(mayBeDimension || mayBeName)) continue;
+    const isDerived = DERIVED_HEADING.test(heading) || SIMPLEX_COLUMNS.some((known) => known.heading === heading);
+    if (isDerived || !(mayBeDimension || mayBeName)) continue;
     const remedies = [
       mayBeDimension && 'if it holds the homology dimension, call it "dimension"',
       mayBeName && `if it names items, give --split-by ${sheet.flagFor(column)}`,

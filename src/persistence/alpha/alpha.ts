@@ -1,40 +1,20 @@
 import type { Workspace } from '../../core/workspace.ts';
-import type { Barcode, BarList } from '../barcode.ts';
+import type { Barcode } from '../barcode.ts';
 import { reduceComplex } from '../reduction/complex.ts';
-import type { BarSink } from '../reduction/components.ts';
 import { magnitudeOf, type Points, shuffle, sortSpatially } from '../spatial-order.ts';
 import { BYTES_PER_CELL, planeComplex, spaceComplex } from './complex.ts';
 import { Delaunay } from './delaunay.ts';
 import { areCollinear, orientation3 } from './predicates.ts';
+import { AFTER_EVERYTHING, radiusSinks } from './radius-sink.ts';
 import { splitByScale } from './scales.ts';
 
-/** Above every squared radius of points scaled to within 2 of the origin. */
-const AFTER_EVERYTHING = 64;
 /** Adding and subtracting this rounds away digits so small that the exact predicates would underflow on them. */
 const NEGLIGIBLE = 2 ** -100;
-/** Squared radii closer than this ratio differ by rounding alone, as at the hypotenuse of a right triangle. */
-const ROUNDING = 1 + 16 * Number.EPSILON;
 /** With so few points, any walk to the next one is short. */
 const UNSORTED_POINTS = 128;
 const POINTS_PER_STEP = 256;
 
-/** Turns squared, scaled values back into radii. */
-class RadiusSink implements BarSink {
-  readonly #bars: BarList;
-  readonly #scale: number;
-
-  constructor(bars: BarList, scale: number) {
-    this.#bars = bars;
-    this.#scale = scale;
-  }
-
-  add(birth: number, death: number): void {
-    if (birth >= AFTER_EVERYTHING || death <= birth * ROUNDING) return;
-    this.#bars.add(Math.sqrt(birth) * this.#scale, Math.sqrt(death) * this.#scale);
-  }
-}
-
-/** Alpha persistence of at least one point, in at most three dimensions. */
+/** Alpha persistence of at least one point, in at most three dimensions. With `sources`, bars carry their simplices. */
 export function alphaPersistence(points: Points, barcode: Barcode, workspace: Workspace): void {
   for (const part of splitByScale(points)) addFiniteBars(part, barcode, workspace);
   barcode.get(0)?.addEssential(0);
@@ -45,7 +25,8 @@ function addFiniteBars(points: Points, barcode: Barcode, workspace: Workspace): 
   const space = Math.max(points.dimension, 2);
   const scale = magnitudeOf(points.coordinates);
   const xyz = workspace.floats(3 * (count + space));
-  copyScaled(points, insertionOrder(points, count, workspace), scale, xyz);
+  const order = insertionOrder(points, count, workspace);
+  copyScaled(points, order, scale, xyz);
   // Flat input is completed by spare points, one along each axis. They enter last, where they leave no bar.
   for (let axis = 0; axis < space; axis++) xyz.copyWithin(3 * (count + axis), 0, 3)[3 * (count + axis) + axis] += 1;
   const values = workspace.floats(count + space).fill(AFTER_EVERYTHING, count);
@@ -59,10 +40,17 @@ function addFiniteBars(points: Points, barcode: Barcode, workspace: Workspace): 
     workspace.progress(start / count);
   }
   workspace.charge(BYTES_PER_CELL[space - 2] * delaunay.cellCount);
-  const complex = (space === 2 ? planeComplex : spaceComplex)(delaunay, { xyz, values }, workspace);
-  const sinks: (BarSink | undefined)[] = [undefined, undefined, undefined];
-  for (const [dimension, bars] of barcode) if (dimension < space) sinks[dimension] = new RadiusSink(bars, scale);
-  reduceComplex(complex, sinks, workspace);
+  const { sources } = points;
+  const complex = (space === 2 ? planeComplex : spaceComplex)(
+    delaunay,
+    { xyz, values, traced: sources !== undefined },
+    workspace,
+  );
+  const pointsOf =
+    sources &&
+    ((dimension: number, cell: number) =>
+      complex.verticesOf?.(dimension, cell).map((vertex) => sources[order[vertex]]) ?? []);
+  reduceComplex(complex, radiusSinks(barcode, { scale, pointsOf }), workspace);
 }
 
 // Random rounds of growing size, each sorted in space: Amenta, Choi and Rote's biased randomized insertion order.

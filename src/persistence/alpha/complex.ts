@@ -12,6 +12,8 @@ import { centredRadius, squaredHalfLength, triangleRadius } from './radii.ts';
 export interface Vertices {
   readonly xyz: Float64Array;
   readonly values: Float64Array;
+  /** Whether the complex should be able to name each cell's vertices. */
+  readonly traced?: boolean;
 }
 
 /** Bytes that the complex and its reduction take for each Delaunay cell, in the plane and in space. */
@@ -35,7 +37,11 @@ export function planeComplex(delaunay: Delaunay, vertices: Vertices, workspace: 
   }
   const skeleton = skeletonOf(vertices, ends, workspace);
   const cellValues = triangleCellValues(delaunay, vertices.xyz, workspace);
-  return { skeleton, dual: dualOf(cellValues, skeleton.linkValues, sides) };
+  return {
+    skeleton,
+    dual: dualOf(cellValues, skeleton.linkValues, sides),
+    verticesOf: vertices.traced ? vertexLister(delaunay, ends) : undefined,
+  };
 }
 
 export function spaceComplex(delaunay: Delaunay, vertices: Vertices, workspace: Workspace): CellComplex {
@@ -50,7 +56,22 @@ export function spaceComplex(delaunay: Delaunay, vertices: Vertices, workspace: 
   const skeleton = skeletonOf(vertices, ends.subarray(0, 2 * edgeCount), workspace);
   const facetValues = triangleValues(facetEdges, skeleton.linkValues, workspace);
   const cellValues = tetrahedronValues(delaunay, vertices.xyz, workspace);
-  return { skeleton, dual: dualOf(cellValues, facetValues, sides), facetEdges };
+  return {
+    skeleton,
+    dual: dualOf(cellValues, facetValues, sides),
+    facetEdges,
+    verticesOf: vertices.traced ? vertexLister(delaunay, ends, slots) : undefined,
+  };
+}
+
+function vertexLister({ vertices }: Delaunay, edges: Int32Array, facetSlots?: Int32Array): CellComplex['verticesOf'] {
+  // The reduction overwrites these.
+  const ends = edges.slice();
+  return (dimension, cell) => {
+    if (dimension < 2) return dimension === 0 ? [cell] : [ends[2 * cell], ends[2 * cell + 1]];
+    if (dimension === 2 && facetSlots) return [1, 2, 3].map((corner) => vertices[facetSlots[cell] ^ corner]);
+    return Array.from(vertices.subarray(4 * cell, 4 * cell + dimension + 1));
+  };
 }
 
 function listFacets(delaunay: Delaunay, corners: number, workspace: Workspace): Facets {

@@ -11,6 +11,7 @@ export const alpha: FiltrationDefinition<PointCloud> = {
   settings: ['window', 'delay', 'stride', 'subsample', 'elements'],
   leastThreshold: 0,
   defaultDimension: 1,
+  hasSimplices: true,
   prepare(sample, settings, memoryLimit) {
     const cloud = preparePoints(sample, 'alpha', settings, memoryLimit);
     if (cloud.dimension <= 3) return cloud;

@@ -14,11 +14,13 @@ export interface CellComplex {
   readonly dual: FilteredGraph;
   /** The edges around each facet in turn. A complex in the plane has none, since its facets are its edges. */
   readonly facetEdges?: Int32Array;
+  /** The vertices of a cell, if the sinks need them. The cells then keep their numbers. */
+  readonly verticesOf?: (dimension: number, cell: number) => number[];
 }
 
 /** Sends the finite bars of each dimension to its sink, where there is one. Overwrites the complex. */
 export function reduceComplex(
-  { skeleton, dual, facetEdges }: CellComplex,
+  { skeleton, dual, facetEdges, verticesOf }: CellComplex,
   sinks: readonly (BarSink | undefined)[],
   workspace: Workspace,
 ): void {
@@ -28,7 +30,8 @@ export function reduceComplex(
   const dualTree = (top || loops) && mergeComponents(dual, FALLING, top, workspace);
   workspace.stage(1 / 3);
   // In the plane, an edge of the dual tree closes a cycle.
-  const edges = sinks[0] && dualTree && !facetEdges ? withoutLinks(skeleton, dualTree, workspace) : skeleton;
+  const edges =
+    sinks[0] && dualTree && !facetEdges && !verticesOf ? withoutLinks(skeleton, dualTree, workspace) : skeleton;
   const tree = (sinks[0] || loops) && mergeComponents(edges, RISING, sinks[0], workspace);
   workspace.stage(1);
   if (!loops || !tree || !dualTree) return;
@@ -76,7 +79,7 @@ class LoopPairing {
   #waitingCount = 0;
 
   constructor(
-    complex: Required<CellComplex>,
+    complex: Required<Omit<CellComplex, 'verticesOf'>>,
     tree: Uint8Array,
     dualTree: Uint8Array,
     bars: BarSink,
@@ -137,6 +140,6 @@ class LoopPairing {
 
   #report(ended: number, facet: number): void {
     const birth = this.#classes.births[ended];
-    if (birth < this.#facetValues[facet]) this.#bars.add(birth, this.#facetValues[facet]);
+    if (birth < this.#facetValues[facet]) this.#bars.add(birth, this.#facetValues[facet], ended - 1, facet);
   }
 }

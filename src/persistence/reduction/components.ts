@@ -3,9 +3,9 @@
 import { sortedOrder } from '../../core/sort.ts';
 import type { Workspace } from '../../core/workspace.ts';
 
-/** Receives a bar. */
+/** Receives a bar, with the numbers of the cells that create and kill it. */
 export interface BarSink {
-  add(birth: number, death: number): void;
+  add(birth: number, death: number, creator: number, killer: number): void;
 }
 
 /** A graph whose nodes and links each appear at a value. */
@@ -162,7 +162,7 @@ class Merger {
     const birth = this.#nodeValues[younger];
     const death = this.#linkValues[link];
     if (birth === death) return;
-    if (this.#direction === RISING) this.#bars?.add(birth, death);
-    else this.#bars?.add(death, birth);
+    if (this.#direction === RISING) this.#bars?.add(birth, death, younger, link);
+    else this.#bars?.add(death, birth, link, younger);
   }
 }

@@ -2,7 +2,7 @@ import { runtime } from '#runtime';
 import { checkChoice, checkWhole, InputError } from '../core/errors.ts';
 import { Engine } from './engine.ts';
 import type { Gpu } from './gpu.ts';
-import type { GpuChoice } from './gpu-slot.ts';
+import type { GpuChoice, GpuSlot } from './gpu-slot.ts';
 
 export const BACKENDS = ['auto', 'gpu', 'cpu'] as const;
 export type Backend = (typeof BACKENDS)[number];
@@ -72,10 +72,10 @@ const WARM_GPU_SECONDS = 0.02;
 
 /** Whether to try a GPU on work that would take one CPU thread `cpuSeconds`. */
 export function wantsGpu({ backend, engine, gpu, threads }: Context, cpuSeconds: number): boolean {
-  const { failed, started, restsUntil } = engine.slot(gpu);
+  const { failed, started, isResting } = engine.slot(gpu);
   if (backend !== 'auto' || failed) return backend === 'gpu' && !failed;
   const startSeconds = started ? WARM_GPU_SECONDS : runtime.gpuStartSeconds;
-  return cpuSeconds / threads >= 2 * startSeconds && performance.now() >= restsUntil;
+  return cpuSeconds / threads >= 2 * startSeconds && !isResting;
 }
 
 /** The GPU for work that would take one CPU thread `cpuSeconds`, or undefined if the CPU should do it. */
@@ -87,9 +87,22 @@ export async function chooseGpu(context: Context, cpuSeconds: number): Promise<G
     if (typeof adapter === 'string' || adapter.software) return undefined;
   }
   const gpu = await slot.open();
-  if (typeof gpu !== 'string') return gpu;
+  if (typeof gpu !== 'string')
+    return context.backend === 'gpu' || (await passesProbe(context, slot, gpu)) ? gpu : undefined;
   if (context.backend === 'gpu' && !slot.hasOpened) throw new InputError(`the gpu backend was asked for, but ${gpu}`);
   slot.failed = true;
   context.onWarning(`the GPU did not start (${gpu}); using the CPU`);
   return undefined;
+}
+
+async function passesProbe({ engine, threads }: Context, slot: GpuSlot, gpu: Gpu): Promise<boolean> {
+  if (threads <= slot.outran) return true;
+  const { outrunsThreads } = await import('./gpu-probe.ts');
+  const probe = outrunsThreads(gpu, threads).finally(() => {
+    engine.pool.callerIsTiming = undefined;
+  });
+  engine.pool.callerIsTiming = probe.catch(() => {});
+  if (await probe) slot.outran = threads;
+  else slot.rest();
+  return threads <= slot.outran;
 }

@@ -6,13 +6,16 @@ import { Gpu } from './gpu.ts';
 /** A GPU's number among those listed, or part of its name. */
 export type GpuChoice = number | string;
 
+const REST_MS = 30_000;
+
 /** One GPU of an engine: found and opened when first needed, with what jobs have learnt of it. */
 export class GpuSlot {
   /** Whether it has failed at work, after which no job uses it. */
   failed = false;
   hasOpened = false;
-  /** The time until which `auto` leaves it alone, because it did not pay. */
-  restsUntil = 0;
+  /** The most CPU threads that it has outrun in a probe. */
+  outran = 0;
+  #restsUntil = 0;
   readonly #choice: GpuChoice | undefined;
   #adapter: Promise<GPUAdapter | string> | undefined;
   #gpu: Promise<Gpu | string> | undefined;
@@ -24,6 +27,15 @@ export class GpuSlot {
   /** Whether its start-up is already paid. */
   get started(): boolean {
     return this.#gpu !== undefined;
+  }
+
+  get isResting(): boolean {
+    return performance.now() < this.#restsUntil;
+  }
+
+  /** It did not pay, so `auto` leaves it alone for a while. */
+  rest(): void {
+    this.#restsUntil = performance.now() + REST_MS;
   }
 
   /** The adapter that `open` would use, or why there is none. Refuses a choice that names no GPU. */

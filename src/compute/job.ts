@@ -142,6 +142,8 @@ export class Job<Setup, Input, Output> {
   }
 
   #takeInline(): void {
+    const { callerIsTiming } = this.#context.engine.pool;
+    if (callerIsTiming) return void callerIsTiming.then(() => runtime.afterEvents(() => this.#takeInline()));
     this.#inlineScheduled = false;
     const chunk = this.#waiting[0];
     if (!chunk || !this.#usesCaller) return;

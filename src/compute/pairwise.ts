@@ -7,6 +7,7 @@ import { untilGpuLoses } from './gpu-trial.ts';
 import { Job } from './job.ts';
 import { longestPair, type PairCost, tileCosts } from './pair-cost.ts';
 import type { PairStats } from './pair-stats.ts';
+import { Stopwatch } from './stopwatch.ts';
 import type { Task } from './task.ts';
 import { TileQueue } from './tile-queue.ts';
 import { type Block, pairsIn, placeBlock, type Shape, type Tile, wholeTile } from './tiles.ts';
@@ -74,8 +75,6 @@ const MOST_SIDE = 256;
 const GRAIN = 32;
 /** So that planning, solving and reading back overlap. */
 const BATCHES_IN_FLIGHT = 3;
-/** After a GPU has lost its trial, later jobs of the engine leave it alone this long. */
-const REST_MS = 30_000;
 
 export async function runPairwise<Setup, Answer>(
   context: Context,
@@ -97,7 +96,8 @@ class PairwiseRun<Setup, Answer> {
   readonly #seconds: (tile?: Tile) => number;
   readonly #queue: TileQueue;
   readonly #job: Job<Setup, TileWork<Answer>, TileResult>;
-  readonly #counts = { provedFromGpu: 0, repaired: 0, audited: 0, hostSeconds: 0, done: 0, reported: 0 };
+  readonly #counts = { provedFromGpu: 0, repaired: 0, audited: 0, done: 0, reported: 0 };
+  readonly #host = new Stopwatch();
   readonly #work = { threads: 0, gpu: 0 };
   /** Tiles that the GPU is solving, and those that it has solved. */
   readonly #held = new Set<Tile>();
@@ -138,7 +138,7 @@ class PairwiseRun<Setup, Answer> {
       this.#feedThreads();
       this.#startGpu().catch(reject);
     });
-    const { provedFromGpu, repaired, audited, hostSeconds } = this.#counts;
+    const { provedFromGpu, repaired, audited } = this.#counts;
     const pairs = this.#pairsIn(wholeTile(this.#spec.shape));
     const usedGpu = provedFromGpu + repaired > 0;
     const stats: PairStats = {
@@ -151,7 +151,7 @@ class PairwiseRun<Setup, Answer> {
       solvedOnCpu: pairs - provedFromGpu - repaired,
       ...(this.#failedAudit && { failedAudit: true }),
     };
-    return { matrix: this.#matrix, stats, audited, hostSeconds };
+    return { matrix: this.#matrix, stats, audited, hostSeconds: this.#host.seconds };
   }
 
   close(): void {
@@ -252,21 +252,18 @@ class PairwiseRun<Setup, Answer> {
 
   async #prove(gpu: Accelerator<Answer>, tile: Tile, answer: Answer): Promise<void> {
     const counts = this.#counts;
-    const sent = performance.now();
-    const proof = this.#job.runFirst({ tile, answer }, gpu.movable(answer));
-    counts.hostSeconds += (performance.now() - sent) / 1000;
+    const proof = this.#host.time(() => this.#job.runFirst({ tile, answer }, gpu.movable(answer)));
     const { values, fault, provedFromGpu = 0, repaired = 0, audited = 0, seconds = 0 } = await proof;
     if (fault !== undefined || this.#failedAudit) {
       this.#queue.giveBack([tile]);
       return fault === undefined ? this.#feedThreads() : this.#giveUpGpu(new AuditError(fault));
     }
-    const received = performance.now();
     counts.provedFromGpu += provedFromGpu;
     counts.repaired += repaired;
     counts.audited += audited;
     this.#fromGpu.push(tile);
-    this.#place({ ...tile, values });
-    counts.hostSeconds += seconds + (performance.now() - received) / 1000;
+    this.#host.seconds += seconds;
+    this.#host.time(() => this.#place({ ...tile, values }));
   }
 
   #beginTrial(): void {
@@ -284,7 +281,7 @@ class PairwiseRun<Setup, Answer> {
         this.#trialTimer = setTimeout(() => resolve((performance.now() - start) / 1000), 1000 * seconds);
       });
     untilGpuLoses({ work: () => ({ ...this.#work }), pauseGpu, wait }).then(() => {
-      this.#context.engine.slot(this.#context.gpu).restsUntil = performance.now() + REST_MS;
+      this.#context.engine.slot(this.#context.gpu).rest();
       this.#stopGpu();
     });
   }

@@ -28,6 +28,8 @@ export class PooledWorker {
 
 /** Starts workers on demand and keeps them, compiled code and all, between jobs. */
 export class WorkerPool {
+  /** While this is set, the calling thread is timing something, and jobs give it no chunks. */
+  callerIsTiming: Promise<unknown> | undefined;
   readonly #startWorker: () => WorkerHandle;
   #idle: PooledWorker[] = [];
   #generation = 0;

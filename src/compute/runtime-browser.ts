@@ -21,6 +21,7 @@ export const runtime: Runtime = {
     return adapter ?? NO_ADAPTER;
   },
   listAdapters: () => adaptersByPreference(navigator.gpu, NO_ADAPTER),
+  threadSeconds: () => performance.now() / 1000,
   waitForGpu: (done) => done,
   startWorker(): WorkerHandle {
     // Bundlers find the worker by this exact form. The path is relative to the built file.

@@ -6,6 +6,7 @@ import { parentPort, Worker } from 'node:worker_threads';
 import { adaptersByPreference } from './adapter.ts';
 import { findDawnAdapter, listDawnAdapters, napUntil } from './dawn.ts';
 import type { Port, Runtime, WorkerHandle } from './runtime.ts';
+import { threadSeconds } from './thread-clock.ts';
 
 const { deno, node } = process.versions;
 
@@ -29,6 +30,8 @@ export const runtime: Runtime = {
   gpuStartSeconds: 0.5,
   findAdapter: withoutDisplay(deno ? findDenoAdapter : findDawnAdapter),
   listAdapters: withoutDisplay(deno ? () => adaptersByPreference(navigator.gpu, NO_ADAPTER) : listDawnAdapters),
+  // Deno would ask for every permission to read /proc.
+  threadSeconds: deno ? () => performance.now() / 1000 : threadSeconds,
   waitForGpu: deno ? (done) => done : napUntil,
   startWorker(): WorkerHandle {
     // The path is relative to the built file. The parent's flags, such as --input-type, need not suit a worker.

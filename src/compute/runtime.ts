@@ -26,6 +26,8 @@ export interface Runtime {
   listAdapters(): Promise<ListedAdapter[] | string>;
   /** Awaits GPU work without keeping a core busy. */
   waitForGpu<Result>(done: Promise<Result>): Promise<Result>;
+  /** For timing work that does not await: where it can, it leaves out the time that other threads had the core. */
+  threadSeconds(): number;
   startWorker(): WorkerHandle;
   /** Inside a worker, the port to its pool. */
   parentPort(): Port;

@@ -1,5 +1,6 @@
 import { AuditError } from '../compute/gpu.ts';
 import type { TileResult, TileWork } from '../compute/pairwise.ts';
+import { Stopwatch } from '../compute/stopwatch.ts';
 import type { Task } from '../compute/task.ts';
 import { firstColumnItem, isTriangle, mirror, type Tile } from '../compute/tiles.ts';
 import type { AuctionAnswer } from './auction/result.ts';
@@ -17,11 +18,13 @@ export const matrixTask: Task<Problem, TileWork<AuctionAnswer>, TileResult> = {
     let verifier: Verifier | undefined;
     const finish = ({ tile, answer }: TileWork<AuctionAnswer>): TileResult => {
       if (!answer) return { values: solveTile(problem, metric, tile) };
-      const start = performance.now();
+      const host = new Stopwatch();
       try {
-        verifier ??= new Verifier(problem, answer.typicalLength);
-        const result = completeTile(problem, metric, tile, verifier.verify(answer), verifier.hasEssential);
-        return { ...result, seconds: (performance.now() - start) / 1000 };
+        const result = host.time(() => {
+          verifier ??= new Verifier(problem, answer.typicalLength);
+          return completeTile(problem, metric, tile, verifier.verify(answer), verifier.hasEssential);
+        });
+        return { ...result, seconds: host.seconds };
       } catch (error) {
         if (!(error instanceof AuditError)) throw error;
         return { values: new Float64Array(0), fault: error.message };

@@ -52,8 +52,9 @@ export function distanceMatrix(
         return auction;
       },
     });
-    const counts = auction?.counts;
-    const work = counts && { auction: { ...counts, audited, hostSeconds: counts.hostSeconds + hostSeconds } };
+    const work = auction && {
+      auction: { ...auction.counts, audited, hostSeconds: auction.host.seconds + hostSeconds },
+    };
     const seconds = (performance.now() - start) / 1000;
     return { ...matrix, rowNames, columnNames, settings: problem.settings, stats: { ...stats, seconds, ...work } };
   });

@@ -85,7 +85,7 @@ test.each([
   ['gpu', { software: true }, 0, true],
   ['cpu', { software: false }, 100, false],
 ])('backend %s with adapter %j and %d s of work takes the GPU: %s', async (backend, info, seconds, taken) => {
-  const engine = { slot: () => ({ restsUntil: 0, describe: async () => info, open: async () => ({ info }) }) };
+  const engine = { slot: () => ({ outran: 2, describe: async () => info, open: async () => ({ info }) }) };
   const gpu = await withContext({ backend, engine, threads: 2 }, (context) => chooseGpu(context, seconds));
   expect(gpu !== undefined).toBe(taken);
 });

@@ -1,9 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { BatchSize, SUBMISSION_SECONDS } from '../../src/compute/batch-size.ts';
+import { BatchSize } from '../../src/compute/batch-size.ts';
 import { untilGpuLoses } from '../../src/compute/gpu-trial.ts';
 import { ListRoom } from '../../src/distance/auction/list-room.ts';
 
 describe('batches', () => {
+  const SUBMISSION_SECONDS = 0.05;
+
   /** The sizes on a device that does `rate` work a second, and takes at least `latency`. */
   function sizesOn(batch, { rate, latency = 0 }, count) {
     return Array.from({ length: count }, () => {
@@ -13,21 +15,21 @@ describe('batches', () => {
   }
 
   test('grow by bounded steps on a large GPU, until a submission takes the time wanted', () => {
-    const sizes = sizesOn(new BatchSize(256, 128), { rate: 2e7, latency: 0.002 }, 12);
+    const sizes = sizesOn(new BatchSize(256, 128, SUBMISSION_SECONDS), { rate: 2e7, latency: 0.002 }, 12);
     expect(sizes.slice(0, 2)).toEqual([256 * 16, 256 * 16 ** 2]);
     expect(sizes.at(-1) / (2e7 * SUBMISSION_SECONDS)).toBeCloseTo(1, 1);
     expect(Math.max(...sizes)).toBeLessThanOrEqual(2e7 * SUBMISSION_SECONDS);
   });
 
   test('shrink at once when a device slows down, but keep a few workgroups', () => {
-    const batch = new BatchSize(256, 128);
+    const batch = new BatchSize(256, 128, SUBMISSION_SECONDS);
     sizesOn(batch, { rate: 1e6 }, 10);
     expect(sizesOn(batch, { rate: 1e4 }, 1)[0]).toBeCloseTo(1e4 * SUBMISSION_SECONDS);
     expect(sizesOn(batch, { rate: 10 }, 3)).toEqual([128, 128, 128]);
   });
 
   test('do not grow on the evidence of a tiny one', () => {
-    const batch = new BatchSize(256, 128);
+    const batch = new BatchSize(256, 128, SUBMISSION_SECONDS);
     batch.record(1, 1e-6);
     expect(batch.size).toBe(256);
   });

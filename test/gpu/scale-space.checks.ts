@@ -22,7 +22,7 @@ export const checks = {
     const diagrams = randomDiagrams(Array(60).fill(100));
     const { result } = await withOwnGpu(context, (own, gpu) => {
       gpu.kernel = () => assert.fail('the GPU was used');
-      own.engine.slot().describe = async () => ({ name: 'hardware', software: false });
+      Object.assign(own.engine.slot(), { outran: Infinity, describe: async () => ({ software: false }) });
       return gramMatrix(diagrams, { ...own, ...options, backend: 'auto', onWarning: assert.fail });
     });
     assertAllClose(result.values, (await gramMatrix(diagrams, { ...options, backend: 'cpu' })).values, 0);

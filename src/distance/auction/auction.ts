@@ -1,8 +1,9 @@
 // Runs the auction shader over batches of tiles.
-import { BatchSize, SUBMISSION_SECONDS } from '../../compute/batch-size.ts';
+import { BatchSize } from '../../compute/batch-size.ts';
 import { type Gpu, GpuError, GpuScope } from '../../compute/gpu.ts';
 import { tileCosts } from '../../compute/pair-cost.ts';
 import type { Accelerator, Pace } from '../../compute/pairwise.ts';
+import { Stopwatch } from '../../compute/stopwatch.ts';
 import { pairsIn, type Tile } from '../../compute/tiles.ts';
 import type { Problem } from '../problem.ts';
 import { allowedGap } from '../wasserstein/wasserstein.ts';
@@ -22,6 +23,10 @@ const LEAST_UNLISTED_TOLERANCE = 1e-3;
 const MOST_LANES = 2 ** 18;
 const MOST_STATE_BYTES = 768 * 2 ** 20;
 const MOST_RESULT_INDICES = 2 ** 26;
+/** How long one submission should take: far below any watchdog, and far above the cost of waiting for it. */
+const SUBMISSION_SECONDS = 0.05;
+/** A software adapter keeps no screen waiting, and does so little in that time that the batches' own costs would show. */
+const SOFTWARE_SECONDS = 0.25;
 /** A batch's size counts pairs that bid for a whole dispatch, as those of about this many bars do. */
 const BUSY_BARS = 85;
 /** A dispatch by leaves does little, so a batch starts with several. Together they take about LEAF_WEIGHT flat ones. */
@@ -41,7 +46,8 @@ const batchSizes = new WeakMap<Gpu, BatchSize>();
 
 export class Auction implements Accelerator<AuctionAnswer> {
   readonly name: string;
-  readonly counts = { bids: 0, dispatches: 0, bytesRead: 0, hostSeconds: 0 };
+  readonly counts = { bids: 0, dispatches: 0, bytesRead: 0 };
+  readonly host: Stopwatch = new Stopwatch();
   readonly #gpu: Gpu;
   readonly #problem: Problem;
   readonly #encoder: LayerEncoder;
@@ -57,10 +63,9 @@ export class Auction implements Accelerator<AuctionAnswer> {
   #lastRead = 0;
 
   constructor(gpu: Gpu, problem: Problem, everything: boolean) {
-    const start = performance.now();
     const { ground = 2, tolerance } = problem.settings;
     const { count, layers } = problem.packed;
-    const encoder = new LayerEncoder(finiteBars(problem.packed), ground);
+    const encoder = this.host.time(() => new LayerEncoder(finiteBars(problem.packed), ground));
     const sumOverLayers = (value: (bars: number) => number): ((tile: Tile) => number) => {
       const each = new Float64Array(count);
       for (let slot = 0; slot < count * layers; slot++) {
@@ -79,9 +84,10 @@ export class Auction implements Accelerator<AuctionAnswer> {
       bars > MAX_FLAT_BARS ? LEAF_WEIGHT : Math.min(1, ((bars + 8) / BUSY_BARS) ** 2),
     );
     this.#bytes = sumOverLayers((bars) => laneBytes(bars, bars));
-    this.#batchSize = batchSizes.get(gpu) ?? new BatchSize(8 * LANES, 4 * LANES);
+    this.#batchSize =
+      batchSizes.get(gpu) ??
+      new BatchSize(8 * LANES, 4 * LANES, gpu.info.software ? SOFTWARE_SECONDS : SUBMISSION_SECONDS);
     batchSizes.set(gpu, this.#batchSize);
-    this.counts.hostSeconds += (performance.now() - start) / 1000;
   }
 
   load(tile: Tile): number {
@@ -99,7 +105,7 @@ export class Auction implements Accelerator<AuctionAnswer> {
 
   async solve(tiles: readonly Tile[], pace: Pace): Promise<AuctionAnswer[] | undefined> {
     const edgesABar = this.#listRoom?.edgesABar(tiles.reduce((sum, tile) => sum + this.#rowBars(tile), 0)) ?? 0;
-    const plan = this.#timed(() => this.#planner.plan(tiles, edgesABar));
+    const plan = this.host.time(() => this.#planner.plan(tiles, edgesABar));
     const scope = this.#idleScopes.pop() ?? new GpuScope(this.#gpu);
     try {
       const results = await this.#run(scope, plan, pace);
@@ -107,7 +113,7 @@ export class Auction implements Accelerator<AuctionAnswer> {
       this.counts.bytesRead += 4 * plan.resultWords;
       const { typicalLength } = this.#encoder;
       return await scope.view(results, 4 * Math.max(1, plan.resultWords), (contents) =>
-        this.#timed(() =>
+        this.host.time(() =>
           plan.tiles.map(({ start, end, ...tile }) => ({
             ...tile,
             typicalLength,
@@ -136,7 +142,7 @@ export class Auction implements Accelerator<AuctionAnswer> {
       plan.dispatches.map((words, leaves) => words.length > 0 && this.#kernel(leaves === 1)),
     );
     if (this.#isClosed) return undefined;
-    const { groups, shared, results } = this.#timed(() => upload(scope, plan));
+    const { groups, shared, results } = this.host.time(() => upload(scope, plan));
     const weight = plan.tiles.reduce((sum, { tile }) => sum + this.#weight(tile), 0);
     const load = (): number => plan.tiles.reduce((sum, { tile }) => sum + this.load(tile), 0);
     const firstLoad = load();
@@ -144,7 +150,7 @@ export class Auction implements Accelerator<AuctionAnswer> {
     let left = plan.pairs;
     for (let submission = 0, repeats = 1; ; submission++) {
       const submitted = performance.now();
-      const counters = this.#timed(() => {
+      const counters = this.host.time(() => {
         const counters = scope.reuse('counters', COUNTER_BYTES);
         for (const [leaves, kernel] of kernels.entries()) {
           if (!kernel) continue;
@@ -172,7 +178,7 @@ export class Auction implements Accelerator<AuctionAnswer> {
       if (!(await pace(share))) return undefined;
       repeats = Math.max(
         1,
-        Math.min(2 * repeats, MOST_DISPATCHES, Math.floor((repeats * SUBMISSION_SECONDS) / seconds)),
+        Math.min(2 * repeats, MOST_DISPATCHES, Math.floor((repeats * this.#batchSize.seconds) / seconds)),
       );
     }
   }
@@ -192,13 +198,6 @@ export class Auction implements Accelerator<AuctionAnswer> {
       GAP_SHARE: tolerance === 0 ? 0 : allowedGap(order, tolerance),
     });
   }
-
-  #timed<Result>(work: () => Result): Result {
-    const start = performance.now();
-    const result = work();
-    this.counts.hostSeconds += (performance.now() - start) / 1000;
-    return result;
-  }
 }
 
 function upload(scope: GpuScope, plan: BatchPlan): { groups: GPUBuffer[]; shared: GPUBuffer[]; results: GPUBuffer } {
@@ -206,19 +205,19 @@ function upload(scope: GpuScope, plan: BatchPlan): { groups: GPUBuffer[]; shared
   const layers = new Uint32Array(4 * plan.layers.length);
   const floats = new Float32Array(layers.buffer);
   let length = 0;
-  for (const [i, { size, encoded }] of plan.layers.entries()) {
+  for (const [i, encoded] of plan.layers.entries()) {
     if (!firstCells.has(encoded.cells)) {
       firstCells.set(encoded.cells, length / 4);
       length += encoded.cells.length;
     }
     layers[4 * i] = firstCells.get(encoded.cells) as number;
-    layers[4 * i + 1] = size;
+    layers[4 * i + 1] = encoded.size;
     floats[4 * i + 2] = encoded.scale;
     floats[4 * i + 3] = encoded.blur;
   }
   const cells = new Float32Array(length);
   for (const [own, first] of firstCells) cells.set(own, 4 * first);
-  const groups = plan.dispatches.map((words, leaves) => scope.reuse(`groups ${leaves}`, Uint32Array.from(words)));
+  const groups = plan.dispatches.map((words, leaves) => scope.reuse(`groups ${leaves}`, words));
   const inputs = [scope.reuse('layers', layers), scope.reuse('cells', cells)];
   const results = scope.reuse('results', 4 * plan.resultWords);
   return { groups, shared: [...inputs, scope.reuse('state', plan.stateBytes), results], results };

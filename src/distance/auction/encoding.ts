@@ -14,6 +14,7 @@ const MOST_LENGTH = 2 ** 16;
 const LEAST_BLUR = 1e-17;
 
 export interface EncodedLayer {
+  readonly size: number;
   readonly cells: Float32Array;
   readonly scale: number;
   readonly blur: number;
@@ -94,6 +95,7 @@ export class LayerEncoder {
     const order = size > MAX_FLAT_BARS ? inLeaves(byRank.slice()) : byRank;
     const scale = Math.fround(1 / (this.#extents[4 * slot + 3] * unit * this.#share));
     return {
+      size,
       cells: cellsOf(order, byRank, byMiddle),
       scale,
       blur: 1.001 * blur + LEAST_BLUR,

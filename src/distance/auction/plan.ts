@@ -3,7 +3,16 @@ import { firstColumnItem, isTriangle, type Tile } from '../../compute/tiles.ts';
 import type { Problem } from '../problem.ts';
 import { type EncodedLayer, type LayerEncoder, LEAF } from './encoding.ts';
 import { SPARE_BARS } from './list-room.ts';
-import { type Group, groupFields, indicesInWord, LANES, listOffset, MAX_FLAT_BARS, type TilePlan } from './result.ts';
+import {
+  GROUP_FIELDS,
+  type Group,
+  indicesInWord,
+  LANES,
+  listOffset,
+  MAX_FLAT_BARS,
+  type TilePlan,
+  writeGroup,
+} from './result.ts';
 
 /** Each of the two shaders is audited on this many pairs at first, and then on one in AUDIT_INTERVAL. */
 const FIRST_AUDITS = 64;
@@ -11,26 +20,35 @@ const AUDIT_INTERVAL = 256;
 const PROGRESS_BYTES = 64;
 
 export interface BatchPlan {
-  /** The room in its lists, or 0 for results with none. */
-  readonly edgesABar: number;
   readonly tiles: (TilePlan & { readonly start: number; readonly end: number })[];
   /** The words of each `Group`: for the shader that scans flat, and for the one that scans by leaves. */
-  readonly dispatches: readonly [number[], number[]];
+  readonly dispatches: readonly Uint32Array[];
   /** Each tile's members in turn. */
-  readonly layers: { readonly size: number; readonly encoded: EncodedLayer }[];
-  pairs: number;
+  readonly layers: EncodedLayer[];
+  readonly pairs: number;
   /** Of all its pairs. */
-  bars: number;
-  stateBytes: number;
-  resultWords: number;
+  readonly bars: number;
+  readonly stateBytes: number;
+  readonly resultWords: number;
+}
+
+/** One homology dimension of a tile: ranges of its members, each in order of size. */
+interface Sides {
+  readonly firstRow: number;
+  readonly rows: number;
+  readonly firstColumn: number;
+  readonly columns: number;
 }
 
 /** The state of one lane, as shaders/auction/memory.wgsl lays it out. */
 export function laneBytes(rowBars: number, columnBars: number): number {
-  const roundUp = (count: number, step: number): number => Math.ceil(count / step) * step;
   if (!usesLeaves(rowBars, columnBars)) return PROGRESS_BYTES + 16 * roundUp(rowBars, 4) + 8 * roundUp(columnBars, 4);
-  const sideBytes = (bars: number): number => 8 * roundUp(bars, LEAF) + roundUp(bars, 4 * LEAF) / 4;
-  return PROGRESS_BYTES + sideBytes(rowBars) + sideBytes(columnBars);
+  const leafBytes = (roundUp(rowBars, 4 * LEAF) + roundUp(columnBars, 4 * LEAF)) / 4;
+  return PROGRESS_BYTES + 8 * (roundUp(rowBars, LEAF) + roundUp(columnBars, LEAF)) + leafBytes;
+}
+
+function roundUp(count: number, step: number): number {
+  return Math.ceil(count / step) * step;
 }
 
 function usesLeaves(rowBars: number, columnBars: number): boolean {
@@ -41,7 +59,7 @@ export class AuctionPlanner {
   readonly #problem: Problem;
   readonly #encoder: LayerEncoder;
   readonly #everything: boolean;
-  /** By shader: the pairs planned so far. */
+  /** By shader: the pairs planned so far, which decide the audits. */
   readonly #planned = [0, 0];
 
   /** With `everything`, it also sends the layers that the CPU solves faster. */
@@ -51,58 +69,45 @@ export class AuctionPlanner {
     this.#everything = everything;
   }
 
+  /** `edgesABar` is the room in the lists, or 0 for results with none. */
   plan(tiles: readonly Tile[], edgesABar: number): BatchPlan {
-    const batch: BatchPlan = {
+    const mostGroups = ({ rows, columns }: Tile): number =>
+      this.#problem.packed.layers * Math.ceil(Math.max(rows, columns) / LANES) * Math.min(rows, columns);
+    const batch = new BatchBuilder(
+      tiles.reduce((sum, tile) => sum + mostGroups(tile), 0),
       edgesABar,
-      tiles: [],
-      dispatches: [[], []],
-      layers: [],
-      pairs: 0,
-      bars: 0,
-      stateBytes: 0,
-      resultWords: 0,
-    };
-    for (const tile of tiles) this.#addTile(batch, tile);
-    return batch;
+      this.#planned,
+    );
+    const planned = tiles.map((tile) => {
+      const transposed = tile.columns > tile.rows;
+      const { slots, sides } = this.#membersOf(tile, transposed);
+      const layers = slots.map((slot) => this.#encoder.encode(slot));
+      const start = batch.resultWords;
+      const groups = batch.addTile(layers, sides, mostGroups(tile));
+      const reaches = new Float64Array(layers.map(({ reach }) => reach));
+      return { tile, transposed, members: new Int32Array(slots), reaches, groups, start, end: batch.resultWords };
+    });
+    const { layers, pairs, bars, stateBytes, resultWords } = batch;
+    return { tiles: planned, dispatches: batch.dispatches(), layers, pairs, bars, stateBytes, resultWords };
   }
 
-  #addTile(batch: BatchPlan, tile: Tile): void {
-    const { packed } = this.#problem;
-    const firstColumn = firstColumnItem(this.#problem);
-    const encoder = this.#encoder;
+  #membersOf(tile: Tile, transposed: boolean): { slots: number[]; sides: Sides[] } {
     const triangle = isTriangle(this.#problem, tile);
-    const transposed = tile.columns > tile.rows;
-    const start = batch.resultWords;
-    const members: number[] = [];
-    const groups: number[] = [];
-    for (let layer = 0; layer < packed.layers; layer++) {
+    const firstColumn = firstColumnItem(this.#problem) + tile.column;
+    const slots: number[] = [];
+    const sides: Sides[] = [];
+    for (let layer = 0; layer < this.#problem.packed.layers; layer++) {
       const own = this.#slotsBySize(tile.row, tile.rows, layer);
-      const other = triangle ? own : this.#slotsBySize(firstColumn + tile.column, tile.columns, layer);
+      const other = triangle ? own : this.#slotsBySize(firstColumn, tile.columns, layer);
       const [rows, columns] = transposed ? [other, own] : [own, other];
+      const all = triangle ? rows : rows.concat(columns);
       // The CPU aligns bars that are born together in far less time than it takes to check an auction.
-      if (!this.#everything && [...rows, ...columns].every((slot) => encoder.isBornTogether(slot))) continue;
-      const firstRow = members.length;
-      const firstColumnMember = triangle ? firstRow : firstRow + rows.length;
-      for (const slot of triangle ? rows : [...rows, ...columns]) members.push(slot);
-      for (let first = 0; first < rows.length; first += LANES) {
-        for (let column = triangle ? first + 1 : 0; column < columns.length; column++) {
-          const lanes = Math.min(LANES, (triangle ? column : rows.length) - first);
-          const place = { column: firstColumnMember + column, firstRow: firstRow + first, lanes };
-          groups.push(...groupFields(this.#addGroup(batch, members, place, start)));
-        }
-      }
+      if (!this.#everything && all.every((slot) => this.#encoder.isBornTogether(slot))) continue;
+      const firstRow = slots.length;
+      for (const slot of all) slots.push(slot);
+      sides.push({ firstRow, rows: rows.length, firstColumn: slots.length - columns.length, columns: columns.length });
     }
-    const layers = members.map((slot) => ({ size: encoder.sizeOf(slot), encoded: encoder.encode(slot) }));
-    for (const layer of layers) batch.layers.push(layer);
-    batch.tiles.push({
-      tile,
-      transposed,
-      members: Int32Array.from(members),
-      reaches: Float64Array.from(layers.map(({ encoded }) => encoded.reach)),
-      groups: Uint32Array.from(groups),
-      start,
-      end: batch.resultWords,
-    });
+    return { slots, sides };
   }
 
   #slotsBySize(firstItem: number, count: number, layer: number): number[] {
@@ -114,39 +119,88 @@ export class AuctionPlanner {
     }
     return slots.sort((a, b) => encoder.sizeOf(a) - encoder.sizeOf(b));
   }
+}
 
-  #addGroup(
-    batch: BatchPlan,
-    members: readonly number[],
-    { column, firstRow, lanes }: Pick<Group, 'column' | 'firstRow' | 'lanes'>,
-    tileStart: number,
-  ): Group {
-    const widest = this.#encoder.sizeOf(members[firstRow + lanes - 1]);
-    const columnBars = this.#encoder.sizeOf(members[column]);
-    const leaves = usesLeaves(widest, columnBars);
-    const edges = batch.edgesABar * (widest + SPARE_BARS);
-    const listWords = edges > 0 ? 2 + Math.ceil((2 * edges) / indicesInWord(leaves)) : 0;
-    const resultWords = listOffset(widest, leaves) + listWords;
-    const { audited, audits } = this.#pickAudits(leaves, lanes);
-    const firstResult = batch.resultWords;
-    const firstMember = batch.layers.length;
-    const dispatch = batch.dispatches[Number(leaves)];
-    dispatch.push(firstMember + column, firstMember + firstRow, lanes, widest);
-    dispatch.push(batch.stateBytes / 16, firstResult, resultWords, audited);
-    batch.bars += lanes * (widest + columnBars);
-    batch.pairs += lanes;
-    batch.stateBytes += (leaves ? lanes : LANES) * laneBytes(widest, columnBars);
-    batch.resultWords += lanes * resultWords + audits * columnBars;
-    return { column, firstRow, lanes, widest, firstResult: firstResult - tileStart, resultWords, audited, leaves };
+class BatchBuilder {
+  readonly layers: EncodedLayer[] = [];
+  pairs = 0;
+  bars = 0;
+  stateBytes = 0;
+  resultWords = 0;
+  readonly #words: Uint32Array[];
+  readonly #lengths = [0, 0];
+  readonly #edgesABar: number;
+  readonly #planned: number[];
+
+  constructor(mostGroups: number, edgesABar: number, planned: number[]) {
+    this.#words = [0, 1].map(() => new Uint32Array(GROUP_FIELDS * mostGroups));
+    this.#edgesABar = edgesABar;
+    this.#planned = planned;
   }
 
-  #pickAudits(leaves: boolean, lanes: number): { audited: number; audits: number } {
-    const before = this.#planned[Number(leaves)];
-    this.#planned[Number(leaves)] += lanes;
-    if (before < FIRST_AUDITS) return { audited: 2 ** lanes - 1, audits: lanes };
+  dispatches(): Uint32Array[] {
+    return this.#words.map((words, shader) => words.subarray(0, this.#lengths[shader]));
+  }
+
+  /** Returns the tile's groups, as a worker reads them. */
+  addTile(members: readonly EncodedLayer[], sides: readonly Sides[], mostGroups: number): Uint32Array {
+    const groups = new Uint32Array(GROUP_FIELDS * mostGroups);
+    const tileStart = this.resultWords;
+    let count = 0;
+    for (const { firstRow, rows, firstColumn, columns } of sides) {
+      // In a triangle, a column meets only the rows before it.
+      const triangle = firstRow === firstColumn;
+      for (let first = 0; first < rows; first += LANES) {
+        for (let column = triangle ? first + 1 : 0; column < columns; column++) {
+          const lanes = Math.min(LANES, (triangle ? column : rows) - first);
+          writeGroup(
+            groups,
+            count++,
+            this.#addGroup(members, firstColumn + column, firstRow + first, lanes, tileStart),
+          );
+        }
+      }
+    }
+    for (const member of members) this.layers.push(member);
+    return groups.slice(0, GROUP_FIELDS * count);
+  }
+
+  #addGroup(
+    members: readonly EncodedLayer[],
+    column: number,
+    firstRow: number,
+    lanes: number,
+    tileStart: number,
+  ): Group {
+    const widest = members[firstRow + lanes - 1].size;
+    const columnBars = members[column].size;
+    const leaves = usesLeaves(widest, columnBars);
+    const edges = this.#edgesABar * (widest + SPARE_BARS);
+    const resultWords =
+      listOffset(widest, leaves) + (edges > 0 ? 2 + Math.ceil((2 * edges) / indicesInWord(leaves)) : 0);
+    const shader = Number(leaves);
+    const before = this.#planned[shader];
     const turn = Math.floor((before + lanes) / AUDIT_INTERVAL);
-    if (turn === Math.floor(before / AUDIT_INTERVAL)) return { audited: 0, audits: 0 };
-    // Each lane takes its turn.
-    return { audited: 2 ** (turn % lanes), audits: 1 };
+    const audits = before < FIRST_AUDITS ? lanes : turn - Math.floor(before / AUDIT_INTERVAL);
+    // After the first, each lane takes its turn.
+    const audited = before < FIRST_AUDITS ? -1 >>> (LANES - lanes) : (audits << (turn % lanes)) >>> 0;
+    const words = this.#words[shader];
+    const at = this.#lengths[shader];
+    words[at] = this.layers.length + column;
+    words[at + 1] = this.layers.length + firstRow;
+    words[at + 2] = lanes;
+    words[at + 3] = widest;
+    words[at + 4] = this.stateBytes / 16;
+    words[at + 5] = this.resultWords;
+    words[at + 6] = resultWords;
+    words[at + 7] = audited;
+    const firstResult = this.resultWords - tileStart;
+    this.#lengths[shader] += GROUP_FIELDS;
+    this.#planned[shader] += lanes;
+    this.pairs += lanes;
+    this.bars += lanes * (widest + columnBars);
+    this.stateBytes += (leaves ? lanes : LANES) * laneBytes(widest, columnBars);
+    this.resultWords += lanes * resultWords + audits * columnBars;
+    return { column, firstRow, lanes, widest, firstResult, resultWords, audited, leaves };
   }
 }

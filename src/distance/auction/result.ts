@@ -60,9 +60,16 @@ export interface AuctionAnswer extends TilePlan {
 
 export const GROUP_FIELDS = 8;
 
-export function groupFields(group: Group): number[] {
-  const { column, firstRow, lanes, widest, firstResult, resultWords, audited, leaves } = group;
-  return [column, firstRow, lanes, widest, firstResult, resultWords, audited, Number(leaves)];
+export function writeGroup(groups: Uint32Array, index: number, group: Group): void {
+  const at = index * GROUP_FIELDS;
+  groups[at] = group.column;
+  groups[at + 1] = group.firstRow;
+  groups[at + 2] = group.lanes;
+  groups[at + 3] = group.widest;
+  groups[at + 4] = group.firstResult;
+  groups[at + 5] = group.resultWords;
+  groups[at + 6] = group.audited;
+  groups[at + 7] = Number(group.leaves);
 }
 
 export function groupAt(groups: Uint32Array, index: number): Group {

@@ -43,7 +43,7 @@ export function describeTargets(targets: number[] | string[], table: Table | und
 
 function nounOf(item: Item): string {
   if ('bars' in item) return 'diagram';
-  if (item.kind === 'points') return item.elements ? 'molecule' : 'point cloud';
+  if (item.kind === 'points') return item.cell ? 'periodic cell' : item.elements ? 'molecule' : 'point cloud';
   if (item.kind !== 'grid') return item.kind === 'edges' ? 'edge list' : 'distance matrix';
   const { input, filtration, window } = item.origin?.reading ?? {};
   return item.shape.length === 1 || (input ? input === 'series' : window && filtration !== 'cubical')

@@ -33,6 +33,11 @@ export function preparePoints(
     const fault = Number.isFinite(coordinates[bad]) ? `is beyond ${LARGEST_COORDINATE}` : 'is not a finite number';
     throw new InputError(`${name}: ${describeCoordinate(bad, dimension)} ${fault}`);
   }
+  const refused = kind === 'alpha' ? ['window', 'subsample'].find((setting) => setting in settings) : kind;
+  if (cloud.cell && refused) {
+    const remedy = 'use --cluster to take its atoms as an isolated cluster';
+    throw new InputError(`${name} is periodic, to which ${refused} does not apply; ${remedy}`);
+  }
   return slideWindow(selectElements(cloud, settings), settings, memoryLimit);
 }
 
@@ -44,7 +49,7 @@ function asArray(sample: Sample, kind: FiltrationKind): PointCloud | Grid {
 /** Axes of length 1 are left out. */
 export function asGrid(given: Sample, kind: FiltrationKind): Grid {
   const sample = asArray(given, kind);
-  if (sample.kind === 'points' && sample.elements) {
+  if (sample.kind === 'points' && (sample.elements || sample.cell)) {
     throw new InputError(`${sample.name} is a molecule, which takes the alpha or rips filtration, with no superlevel`);
   }
   const values = sample.kind === 'grid' ? sample.values : sample.coordinates;
@@ -67,12 +72,11 @@ function asPoints(sample: PointCloud | Grid, { window }: FiltrationSettings): Po
 
 function selectElements(cloud: PointCloud, settings: FiltrationSettings): PointCloud {
   const { elements, ...bare } = cloud;
-  const { kind, name } = cloud;
   if (settings.elements === undefined) return bare;
-  if (!elements) throw new InputError(`${name} has no chemical symbols to select atoms by`);
+  if (!elements) throw new InputError(`${cloud.name} has no chemical symbols to select atoms by`);
   const wanted = settings.elements.split(' ');
   const atoms = [...elements.keys()].filter((atom) => wanted.includes(elementSymbol(elements[atom])));
-  return { kind, name, ...pickPoints(cloud, atoms) };
+  return { ...bare, ...pickPoints(cloud, atoms) };
 }
 
 function slideWindow(

@@ -8,6 +8,8 @@ export interface PointCloud {
   readonly coordinates: Float64Array;
   /** A chemical symbol for each point, such as `C` or `Cl`. */
   readonly elements?: readonly string[];
+  /** The vectors along which the points repeat, one after another: one for a wire, two for a slab, three for a crystal. */
+  readonly cell?: Float64Array;
 }
 
 /** All distances among `size` points. */

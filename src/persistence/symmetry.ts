@@ -1,4 +1,5 @@
 // Finds the points that a symmetry may exchange: those of one element with the same distances to their neighbours.
+import { imagesWithin, latticeOf, placeImages } from './periodic/lattice.ts';
 import { pointCount } from './plan.ts';
 import type { PointCloud } from './sample.ts';
 
@@ -15,7 +16,7 @@ interface Surroundings {
 /** Classes of points, which together hold each once. */
 export function equivalentPoints(cloud: PointCloud): number[][] {
   const { elements } = cloud;
-  const nearest = neighbourFinder(cloud);
+  const nearest = cloud.cell ? periodicNeighbourFinder(cloud) : neighbourFinder(cloud);
   const all = Array.from({ length: pointCount(cloud) }, (_, point): Surroundings => {
     const distances = nearest(point);
     return { point, distances, mean: distances.reduce((sum, value) => sum + value, 0) / distances.length };
@@ -33,6 +34,25 @@ export function equivalentPoints(cloud: PointCloud): number[][] {
     else classes.push({ first: own, points: [own.point] });
   }
   return classes.map(({ points }) => points);
+}
+
+/** Looks among the images within a radius, and counts all that are farther as at that radius. */
+function periodicNeighbourFinder(cloud: PointCloud): (point: number) => Float64Array {
+  const lattice = latticeOf(cloud);
+  const own = lattice.heights.slice(0, lattice.periodic);
+  const spacing = (own.reduce((a, b) => a * b) / pointCount(cloud)) ** (1 / own.length);
+  const radius = Math.min(Math.max(3 * spacing, Math.min(...own) / 2), 4 * Math.min(...own));
+  const images = imagesWithin(
+    lattice,
+    [0, 1, 2].map((k) => (k < own.length ? radius / own[k] : 0)),
+  );
+  const points = images.filter((_, at) => at % 4 === 0);
+  const unmoved: number[] = [];
+  for (const [image, point] of points.entries())
+    if ([1, 2, 3].every((k) => images[4 * image + k] === 0)) unmoved[point] = image;
+  const elements = cloud.elements && points.map((point) => cloud.elements?.[point] ?? '');
+  const nearest = neighbourFinder({ ...cloud, dimension: 3, coordinates: placeImages(lattice, images), elements });
+  return (point) => nearest(unmoved[point]).map((distance) => Math.min(distance, radius));
 }
 
 /** Gives a point's least distances, in order, by a sweep outwards along the first axis. */

@@ -76,7 +76,23 @@ function checkPoints(cloud: PointCloud): PointCloud {
   }
   const bad = firstOutside(coordinates, -Infinity, Infinity);
   if (bad >= 0) throw new InputError(`${name}: ${describeCoordinate(bad, dimension)} is not a finite number`);
-  return { kind: 'points', name, dimension, coordinates, elements };
+  return {
+    kind: 'points',
+    name,
+    dimension,
+    coordinates,
+    elements,
+    ...(cloud.cell && { cell: checkCell(cloud, cloud.cell) }),
+  };
+}
+
+function checkCell({ name, dimension }: PointCloud, given: Float64Array): Float64Array {
+  const cell = ownFloats(given, name);
+  const count = cell.length / dimension;
+  if (Number.isInteger(count) && count >= 1 && count <= dimension && cell.every(Number.isFinite)) return cell;
+  throw new InputError(
+    `${name}: the cell must be 1 to ${dimension} vectors of ${dimension} finite numbers, in one flat list`,
+  );
 }
 
 function checkSize({ name, size }: PointDistances | EdgeList): void {

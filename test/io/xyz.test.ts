@@ -65,11 +65,16 @@ test('extended XYZ gives its comment keys as targets', async () => {
   });
 });
 
-test('a periodic cell is refused unless it is taken as a cluster', async () => {
-  for (const comment of ['Lattice="9 0 0 0 9 0 0 0 9"', 'Lattice="9 0 0 0 9 0 0 0 9" pbc=[False, True, False]']) {
-    expect(await refusal(() => read('a.xyz', frames(comment)))).toMatch(/a\.xyz, line 2: .*periodic.*--cluster/);
-    expect(await read('a.xyz', frames(comment), { cluster: true })).toMatchObject([GEOMETRY]);
+test('a cell keeps its periodic vectors unless it is taken as a cluster', async () => {
+  for (const [comment, cell] of [
+    ['Lattice="9 0 0 0 8 0 0 0 7"', [9, 0, 0, 0, 8, 0, 0, 0, 7]],
+    ['Lattice="9 0 0 0 8 0 0 0 7" pbc=[False, True, False]', [0, 8, 0]],
+    ['Lattice="9 0 0 1 8 0 0 0 0" pbc="T T F"', [9, 0, 0, 1, 8, 0]],
+  ]) {
+    expect(await read('a.xyz', frames(comment))).toMatchObject([{ ...GEOMETRY, cell }]);
+    expect((await read('a.xyz', frames(comment), { cluster: true }))[0].cell).toBeUndefined();
   }
+  expect(await refusal(() => read('a.xyz', frames('pbc="T T T"')))).toMatch(/a\.xyz, line 2: .*no Lattice.*--cluster/);
 });
 
 test('notes after the last molecule are reported and passed over', async () => {
@@ -109,7 +114,7 @@ test("LAMMPS's type numbers are not atomic numbers", async () => {
 
 test("Tinker's cell is periodic, and its force-field names give elements", async () => {
   const text = '2 m\n 9.0 9.0 9.0 90.0 90.0 90.0\n1 CA 0 0 0 7 2\n2 Cl 1.5 -2 0.25 8 1\n';
-  expect(await refusal(() => read('a.xyz', text))).toMatch(/periodic/);
+  expect((await readWithWarnings('a.xyz', text)).items).toMatchObject([{ cell: [9, 0, 0, 0, 9, 0, 0, 0, 9] }]);
   expect((await readWithWarnings('a.xyz', text, { cluster: true })).items).toMatchObject([GEOMETRY]);
 });
 

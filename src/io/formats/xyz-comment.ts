@@ -52,10 +52,22 @@ export function propertyOf(properties: Record<string, string> | undefined, key: 
   return Object.entries(properties ?? {}).find(([name]) => name.toLowerCase() === key)?.[1];
 }
 
-/** A cell is periodic in every direction unless `pbc` says otherwise. A cell of zeros is no cell. */
-export function isPeriodic(properties: Record<string, string>): boolean {
-  const pbc = propertyOf(properties, 'pbc');
-  const lattice = propertyOf(properties, 'lattice')?.match(/[^\s,[\]{}]+/g);
-  if (lattice?.every((entry) => toNumber(entry) === 0)) return false;
-  return pbc === undefined ? Boolean(lattice) : /[t1]/i.test(pbc);
+/**
+ * The vectors along which a frame repeats: all of `Lattice`, unless `pbc` says otherwise. A cell of zeros is no cell.
+ * Text is what is wrong.
+ */
+export function cellOf(properties: Record<string, string> | undefined): Float64Array | string | undefined {
+  const wordsOf = (key: string): string[] | undefined =>
+    propertyOf(properties, key)?.match(/[^\s,[\]{}]+/g) ?? undefined;
+  const lattice = wordsOf('lattice')?.map((word) => toNumber(word));
+  const flags = wordsOf('pbc')?.flatMap((word) => (/^[TF]{3}$/i.test(word) ? [...word] : word));
+  const repeats = flags?.map((word) => /^\.?[t1]/i.test(word)) ?? [Boolean(lattice)];
+  if (!repeats.includes(true) || lattice?.every((entry) => entry === 0)) return undefined;
+  if (lattice?.length !== 9 || !lattice.every(Number.isFinite))
+    return 'it is periodic, but has no Lattice of 9 numbers';
+  if (repeats.length !== 1 && repeats.length !== 3) return 'pbc is not three flags, such as "T T F"';
+  // ASE writes zeros for a vector that a slab or wire does not have.
+  const isUsed = (k: number): boolean => (repeats[k] ?? true) && lattice.slice(3 * k, 3 * k + 3).some(Boolean);
+  const cell = Float64Array.from(lattice.filter((_, i) => isUsed(Math.floor(i / 3))));
+  return cell.length > 0 ? cell : undefined;
 }

@@ -1,6 +1,7 @@
 // XYZ, extended XYZ (https://github.com/libAtoms/extxyz) and Tinker's XYZ: frames of an atom count, a comment and atoms.
 import { faultAt, quote } from '../../core/faults.ts';
 import type { PointCloud } from '../../persistence/sample.ts';
+import { cellFromParameters } from '../cell.ts';
 import { elementOf } from '../elements.ts';
 import { type DataFile, detached, Lines } from '../file.ts';
 import { isMoleculeFile } from '../file-names.ts';
@@ -10,7 +11,7 @@ import type { ReadSettings } from '../options.ts';
 import { isNumber, NumberReader } from '../table/numbers.ts';
 import { split } from '../table/rows.ts';
 import type { FileFormat } from './format.ts';
-import { isPeriodic, parseComment, propertyOf } from './xyz-comment.ts';
+import { cellOf, parseComment, propertyOf } from './xyz-comment.ts';
 
 type Molecule = PointCloud & ItemNotes;
 
@@ -92,9 +93,12 @@ class FrameReader {
     checkLimit(`${file.name}, line ${start + 1}`, comment.length, MAX_COMMENT_CHARACTERS, 'characters of comment');
     const isLammps = LAMMPS_COMMENT.test(comment);
     const { name, properties } = parseComment(isLammps ? '' : detached(comment));
-    if ((tinker?.[1] ? lines.next() : properties && isPeriodic(properties)) && !this.#settings.cluster) {
-      const remedy = 'use --cluster to take its atoms as an isolated cluster';
-      throw faultAt(file, start + 1, `the cell is periodic, which is not supported; ${remedy}`);
+    const stated = tinker?.[1]
+      ? cellFromParameters(split(lines.nextFilled() ?? '', ' ').map(Number))
+      : cellOf(properties);
+    const cell = this.#settings.cluster ? undefined : stated;
+    if (typeof cell === 'string') {
+      throw faultAt(file, start + 1, `${cell}; use --cluster to take its atoms as an isolated cluster`);
     }
     const { element, position } = tinker
       ? { element: 1, position: 2 }
@@ -123,6 +127,7 @@ class FrameReader {
       dimension: 3,
       coordinates,
       ...(element !== undefined && { elements }),
+      ...(cell && { cell }),
       ...(properties && { properties }),
     };
   }

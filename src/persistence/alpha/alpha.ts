@@ -54,7 +54,7 @@ function addFiniteBars(points: Points, barcode: Barcode, workspace: Workspace): 
 }
 
 // Random rounds of growing size, each sorted in space: Amenta, Choi and Rote's biased randomized insertion order.
-function insertionOrder(points: Points, count: number, workspace: Workspace): Int32Array {
+export function insertionOrder(points: Points, count: number, workspace: Workspace): Int32Array {
   const order = workspace.indices(count);
   shuffle(order);
   for (let end = count; end > UNSORTED_POINTS; end >>= 3) sortSpatially(points, order, end >> 3, end);
@@ -69,9 +69,10 @@ function copyScaled({ dimension, coordinates }: Points, order: Int32Array, scale
   }
 }
 
-function independentPoints(xyz: Float64Array, wanted: number): number[] {
+export function independentPoints(xyz: Float64Array, wanted: number): number[] {
   const found = [0];
-  for (let point = 1; found.length < wanted; point++) if (!liesInSpan(xyz, found, point)) found.push(point);
+  for (let point = 1; found.length < wanted && 3 * point < xyz.length; point++)
+    if (!liesInSpan(xyz, found, point)) found.push(point);
   return found;
 }
 

@@ -149,7 +149,7 @@ function skeletonOf({ xyz, values }: Vertices, ends: Int32Array, workspace: Work
   return { nodeValues: values, linkValues, ends };
 }
 
-function triangleValues(facetEdges: Int32Array, edgeValues: Float64Array, workspace: Workspace): Float64Array {
+export function triangleValues(facetEdges: Int32Array, edgeValues: Float64Array, workspace: Workspace): Float64Array {
   const values = workspace.floats(facetEdges.length / 3);
   for (let facet = 0; facet < values.length; facet++) {
     const at = 3 * facet;
@@ -189,7 +189,7 @@ function tetrahedronValues(delaunay: Delaunay, xyz: Float64Array, workspace: Wor
 }
 
 // Raises each cell to the latest of its facets.
-function dualOf(cellValues: Float64Array, facetValues: Float64Array, sides: Int32Array): FilteredGraph {
+export function dualOf(cellValues: Float64Array, facetValues: Float64Array, sides: Int32Array): FilteredGraph {
   cellValues[cellValues.length - 1] = Infinity;
   for (let i = 0; i < 2 * facetValues.length; i++) {
     cellValues[sides[i]] = Math.max(cellValues[sides[i]], facetValues[i >> 1]);

@@ -1,5 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import type { FiltrationDefinition } from '../definition.ts';
+import { latticeOf } from '../periodic/lattice.ts';
+import { periodicPersistence } from '../periodic/periodic.ts';
 import { NANOSECOND, planSubsampled, pointCount, type SamplePlan } from '../plan.ts';
 import { preparePoints } from '../prepare.ts';
 import type { PointCloud } from '../sample.ts';
@@ -14,16 +16,19 @@ export const alpha: FiltrationDefinition<PointCloud> = {
   hasSimplices: true,
   prepare(sample, settings, memoryLimit) {
     const cloud = preparePoints(sample, 'alpha', settings, memoryLimit);
+    if (cloud.dimension <= 3 && cloud.cell) latticeOf(cloud);
     if (cloud.dimension <= 3) return cloud;
     throw new InputError(
       `${cloud.name} has points in ${cloud.dimension} dimensions, and alpha takes at most 3; use rips`,
     );
   },
   usefulDimension: ({ dimension }) => dimension - 1,
-  plan: (cloud, filtration) => planSubsampled(cloud, filtration, (size) => planAlpha(size, cloud.dimension)),
+  plan: (cloud, filtration) =>
+    planSubsampled(cloud, filtration, (size) => (cloud.cell ? planPeriodic(size) : planAlpha(size, cloud.dimension))),
   compute({ sample: whole, filtration }, barcode, workspace) {
     const { sample, subsampleError } = subsample(whole, filtration, (radius) => radius, workspace);
-    if (pointCount(sample) > 0) alphaPersistence(sample as PointCloud, barcode, workspace);
+    if (pointCount(sample) > 0)
+      (whole.cell ? periodicPersistence : alphaPersistence)(sample as PointCloud, barcode, workspace);
     return { subsampleError };
   },
 };
@@ -34,4 +39,9 @@ function planAlpha(size: number, dimension: number): SamplePlan {
   const bytes = reserved + size * (inSpace ? 6.8 * BYTES_PER_CELL[1] : 2 * BYTES_PER_CELL[0]);
   const seconds = size * (inSpace ? (size > 200 ? 12_000 : 4000) : 2000) * NANOSECOND;
   return { seconds, bytes, reserved, remedy: 'subsample the points', search: false };
+}
+
+/** The atoms with about two layers of images around them. */
+function planPeriodic(size: number): SamplePlan {
+  return { ...planAlpha((Math.cbrt(size) + 4) ** 3, 3), remedy: 'take a smaller cell' };
 }

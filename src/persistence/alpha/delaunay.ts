@@ -25,7 +25,7 @@ export class Delaunay {
   across: Int32Array;
   /** Includes ghost and removed cells. */
   cellCount = 0;
-  readonly #xyz: Float64Array;
+  #xyz: Float64Array;
   readonly #corners: number;
   readonly #otherCorners: Int32Array;
   readonly #workspace: Workspace;
@@ -60,6 +60,11 @@ export class Delaunay {
   isFinite(cell: number): boolean {
     const { vertices } = this;
     return (vertices[4 * cell] | vertices[4 * cell + 1] | vertices[4 * cell + 2] | vertices[4 * cell + 3]) >= 0;
+  }
+
+  /** In space: takes a longer list of points, which begins with those so far. */
+  extend(xyz: Float64Array): void {
+    this.#xyz = xyz;
   }
 
   /** Adds a point, unless it repeats a vertex. */

@@ -20,7 +20,9 @@ export const atomChannels: ChannelFamily = {
       ),
     );
     const singles = commonest(lists.flat(), MOST_ELEMENTS);
-    const isSmall = samples.every((sample) => sample.kind === 'points' && pointCount(sample) <= MOST_POINTS_FOR_H2);
+    const isSmall = samples.every(
+      (sample) => sample.kind === 'points' && !sample.cell && pointCount(sample) <= MOST_POINTS_FOR_H2,
+    );
     // A threshold is a radius, and would mean something else to Rips.
     const rips = isSmall && (filtration ?? pointMetric ?? threshold) === undefined ? ['rips'] : [];
     if (singles.length < 2) return rips.length > 0 ? ['all', ...rips] : [];

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { defineConfig, type EnvironmentOptions, type Plugin, type Rolldown } from 'vite';
 
@@ -48,7 +48,10 @@ const compactShaders: Plugin = {
 function library(outDir: string, input: Record<string, string>, layout: Rolldown.OutputOptions): EnvironmentOptions {
   // V8 folds a module's `const` into hot loops, which it cannot do with `var`.
   const output = { ...layout, topLevelVar: false };
-  return { consumer: 'server', build: { outDir, target: 'es2023', rolldownOptions: { input, output } } };
+  return {
+    consumer: 'server',
+    build: { outDir, emptyOutDir: false, target: 'es2023', rolldownOptions: { input, output } },
+  };
 }
 
 export default defineConfig({
@@ -60,6 +63,10 @@ export default defineConfig({
   },
   builder: {
     async buildApp(builder) {
+      // The type declarations are tsc's, and a build for a test or the demo must leave them.
+      for (const name of existsSync('dist') ? readdirSync('dist') : []) {
+        if (name !== 'types') rmSync(`dist/${name}`, { recursive: true });
+      }
       await builder.build(builder.environments.node);
       await builder.build(builder.environments.browser);
     },

@@ -152,7 +152,7 @@ export class GpuScope {
     try {
       return use(contents);
     } finally {
-      staging.unmap();
+      this.#guard(() => staging.unmap());
     }
   }
 

@@ -117,7 +117,7 @@ fn ranked(side: i32, rank: i32) -> Bar {
 // Lanes that scan in step read the same slot, so their slots are interleaved. With leaves, each lane's lie together.
 fn address(slot: i32) -> u32 {
   if LEAVES { return group.firstState + lane * u32(leafSlotCount()) + u32(slot); }
-  return group.firstState + u32(slot) * LANES + lane;
+  return group.firstState + u32(slot) * group.lanes + lane;
 }
 
 fn dualSlot(side: i32, block: i32) -> i32 { return PROGRESS_SLOTS + side * (places[ROWS] >> 2u) + block; }

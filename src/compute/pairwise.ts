@@ -4,23 +4,37 @@ import { type Matrix, zeroMatrix } from '../core/matrix.ts';
 import type { Context } from './context.ts';
 import { AuditError, GpuError } from './gpu.ts';
 import { untilGpuLoses } from './gpu-trial.ts';
-import { Job } from './job.ts';
+import { forEachConcurrently, Job } from './job.ts';
 import { longestPair, type PairCost, tileCosts } from './pair-cost.ts';
 import type { PairStats } from './pair-stats.ts';
 import { Stopwatch } from './stopwatch.ts';
 import type { Task } from './task.ts';
 import { TileQueue } from './tile-queue.ts';
-import { type Block, pairsIn, placeBlock, type Shape, type Tile, wholeTile } from './tiles.ts';
+import {
+  type Block,
+  cutBlock,
+  isTriangle,
+  pairsIn,
+  placeBlock,
+  type Shape,
+  type Tile,
+  tiles,
+  wholeTile,
+} from './tiles.ts';
 
 export interface TileWork<Answer> {
   readonly tile: Tile;
   /** Absent if the CPU must compute the tile alone. */
   readonly answer?: Answer;
+  /** With no answer: the entries that are already computed, and NaN for the rest. */
+  readonly known?: Float64Array<ArrayBuffer>;
 }
 
 export interface TileResult {
   /** Row by row. A square on the diagonal is mirrored. */
   readonly values: Float64Array<ArrayBuffer>;
+  /** The GPU left more to the CPU than one thread should take, and those entries are NaN. */
+  readonly isPartial?: boolean;
   readonly provedFromGpu?: number;
   readonly repaired?: number;
   readonly audited?: number;
@@ -165,15 +179,16 @@ class PairwiseRun<Setup, Answer> {
     return pairsIn(this.#spec.shape, tile, this.#spec.withDiagonal);
   }
 
+  readonly #isChunk = (tile: Tile): boolean =>
+    this.#seconds(tile) <= CHUNK_SECONDS && Math.max(tile.rows, tile.columns) <= MOST_SIDE;
+
   #feedThreads(): void {
-    const isSmall = (tile: Tile): boolean =>
-      this.#seconds(tile) <= CHUNK_SECONDS && Math.max(tile.rows, tile.columns) <= MOST_SIDE;
     while (this.#threadsSolve && !this.#isOver && this.#solving < this.#job.capacity) {
-      const tile = this.#queue.takeFirst(isSmall);
+      const tile = this.#queue.takeFirst(this.#isChunk);
       if (!tile) {
-        // Rather than wait for a GPU that may be slow, idle threads take its tiles.
+        // Rather than wait for a GPU that has done less than they have, idle threads take its tiles.
         const [held] = this.#held;
-        if (!held || this.#solving > this.#job.workers) return;
+        if (!held || this.#solving > this.#job.workers || this.#work.gpu > this.#work.threads) return;
         this.#held.delete(held);
         this.#queue.giveBack([held]);
         continue;
@@ -216,6 +231,8 @@ class PairwiseRun<Setup, Answer> {
     if (this.#job.workers > 0) this.#job.freeCaller();
     const drive = (): Promise<void> => this.#driveGpu(gpu).catch((error) => this.#giveUpGpu(error));
     await Promise.all(Array.from({ length: BATCHES_IN_FLIGHT }, drive));
+    // A GPU with no tiles left has not lost its trial.
+    clearTimeout(this.#trialTimer);
   }
 
   async #driveGpu(gpu: Accelerator<Answer>): Promise<void> {
@@ -224,23 +241,23 @@ class PairwiseRun<Setup, Answer> {
       return side <= GRAIN || (side <= MOST_SIDE && this.#seconds(tile) <= GPU_TILE_SECONDS);
     };
     for (let lastProofs: Promise<unknown> | undefined; this.#gpu; await this.#pause) {
-      const tiles = this.#queue.takeLast((tile) => gpu.load(tile), isSmall);
-      if (tiles.length === 0) return;
-      for (const tile of tiles) this.#held.add(tile);
-      const work = tiles.reduce((sum, tile) => sum + this.#seconds(tile), 0);
+      const batch = this.#queue.takeLast((tile) => gpu.load(tile), isSmall);
+      if (batch.length === 0) return;
+      for (const tile of batch) this.#held.add(tile);
+      const work = batch.reduce((sum, tile) => sum + this.#seconds(tile), 0);
       let counted = 0;
       const count = (share: number): void => {
         this.#work.gpu += (share - counted) * work;
         counted = share;
       };
-      const answers = await gpu.solve(tiles, async (share) => {
+      const answers = await gpu.solve(batch, async (share) => {
         count(share);
         this.#beginTrial();
         await this.#pause;
-        return tiles.some((tile) => this.#held.has(tile));
+        return batch.some((tile) => this.#held.has(tile));
       });
       count(answers ? 1 : 0);
-      const proofs = tiles.map((tile, i) => {
+      const proofs = batch.map((tile, i) => {
         if (!this.#held.delete(tile)) return undefined;
         return answers ? this.#prove(gpu, tile, answers[i]) : this.#queue.giveBack([tile]);
       });
@@ -253,7 +270,8 @@ class PairwiseRun<Setup, Answer> {
   async #prove(gpu: Accelerator<Answer>, tile: Tile, answer: Answer): Promise<void> {
     const counts = this.#counts;
     const proof = this.#host.time(() => this.#job.runFirst({ tile, answer }, gpu.movable(answer)));
-    const { values, fault, provedFromGpu = 0, repaired = 0, audited = 0, seconds = 0 } = await proof;
+    const { values, isPartial, fault, provedFromGpu = 0, repaired = 0, audited = 0, seconds = 0 } = await proof;
+    if (isPartial) await this.#complete({ ...tile, values });
     if (fault !== undefined || this.#failedAudit) {
       this.#queue.giveBack([tile]);
       return fault === undefined ? this.#feedThreads() : this.#giveUpGpu(new AuditError(fault));
@@ -264,6 +282,19 @@ class PairwiseRun<Setup, Answer> {
     this.#fromGpu.push(tile);
     this.#host.seconds += seconds;
     this.#host.time(() => this.#place({ ...tile, values }));
+  }
+
+  /** Has all the threads fill in the entries of a block that are NaN. */
+  #complete(block: Block): Promise<void> {
+    const { shape } = this.#spec;
+    return forEachConcurrently(tiles(block, shape.symmetric, this.#isChunk), this.#job.capacity, async (part) => {
+      const { row, column, rows, columns } = part;
+      const within = { row: row - block.row, column: column - block.column, rows, columns };
+      const known = cutBlock(block, within).values as Float64Array<ArrayBuffer>;
+      if (!known.some(Number.isNaN)) return;
+      const { values } = await this.#job.run({ tile: { row, column, rows, columns }, known });
+      placeBlock(block, { ...within, values }, isTriangle(shape, block));
+    });
   }
 
   #beginTrial(): void {

@@ -84,9 +84,8 @@ export function mirror<Values extends Float64Array>(values: Values, side: number
 export function placeBlock(matrix: Matrix, block: Block, symmetric: boolean): void {
   const { values, columns: stride } = matrix;
   const { row, column, rows, columns } = block;
-  for (let i = 0; i < rows; i++) {
-    for (let j = 0, to = (row + i) * stride + column; j < columns; j++) values[to + j] = block.values[i * columns + j];
-  }
+  for (let i = 0; i < rows; i++)
+    values.set(block.values.subarray(i * columns, (i + 1) * columns), (row + i) * stride + column);
   // A square on the diagonal is its own mirror image.
   if (!symmetric || row === column) return;
   for (let j = 0; j < columns; j++) {

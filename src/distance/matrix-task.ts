@@ -10,14 +10,17 @@ import { combine } from './layer/cost.ts';
 import type { Problem } from './problem.ts';
 import { withPulse } from './pulse.ts';
 
+/** After this long, the searches that a GPU tile still needs are shared among the threads. */
+const LEFTOVERS_MS = 100;
+
 /** Finishes the pairs of a tile. */
 export const matrixTask: Task<Problem, TileWork<AuctionAnswer>, TileResult> = {
   name: 'distance-matrix',
   prepare(problem) {
     const metric = new DiagramMetric(problem.packed, problem.settings);
     let verifier: Verifier | undefined;
-    const finish = ({ tile, answer }: TileWork<AuctionAnswer>): TileResult => {
-      if (!answer) return { values: solveTile(problem, metric, tile) };
+    const finish = ({ tile, answer, known }: TileWork<AuctionAnswer>): TileResult => {
+      if (!answer) return { values: solveTile(problem, metric, tile, known) };
       const host = new Stopwatch();
       try {
         const result = host.time(() => {
@@ -35,13 +38,19 @@ export const matrixTask: Task<Problem, TileWork<AuctionAnswer>, TileResult> = {
   movable: ({ values }) => [values.buffer],
 };
 
-function solveTile(problem: Problem, metric: DiagramMetric, tile: Tile): Float64Array<ArrayBuffer> {
-  const values = new Float64Array(tile.rows * tile.columns);
+function solveTile(
+  problem: Problem,
+  metric: DiagramMetric,
+  tile: Tile,
+  known?: Float64Array<ArrayBuffer>,
+): Float64Array<ArrayBuffer> {
+  const values = known ?? new Float64Array(tile.rows * tile.columns);
   const firstColumn = firstColumnItem(problem) + tile.column;
   const triangle = isTriangle(problem, tile);
   for (let i = 0; i < tile.rows; i++) {
     for (let j = triangle ? i + 1 : 0; j < tile.columns; j++) {
-      values[i * tile.columns + j] = metric.distance(tile.row + i, firstColumn + j);
+      const entry = i * tile.columns + j;
+      if (!known || Number.isNaN(known[entry])) values[entry] = metric.distance(tile.row + i, firstColumn + j);
     }
   }
   return triangle ? mirror(values, tile.rows) : values;
@@ -63,6 +72,8 @@ function completeTile(
   const triangle = isTriangle(problem, tile);
   let provedFromGpu = 0;
   let repaired = 0;
+  let isPartial = false;
+  const deadline = performance.now() + LEFTOVERS_MS;
   for (let i = 0; i < tile.rows; i++) {
     if (triangle) values[i * tile.columns + i] = 0;
     for (let j = triangle ? i + 1 : 0; j < tile.columns; j++) {
@@ -74,8 +85,9 @@ function completeTile(
       for (let layer = 0; layer < layers && distance < Infinity; layer++) {
         let part = distances[layer * area + entry];
         if (Number.isNaN(part)) {
-          part = metric.layerDistance(tile.row + i, firstColumn + j, layer);
-          searched ||= metric.searched;
+          part = isPartial ? part : metric.layerDistance(tile.row + i, firstColumn + j, layer);
+          searched ||= isPartial || metric.searched;
+          isPartial ||= searched && performance.now() > deadline;
         } else {
           fromGpu = 1;
           wasRepaired |= repairs[layer * area + entry];
@@ -88,5 +100,5 @@ function completeTile(
       repaired += wasRepaired;
     }
   }
-  return { values: triangle ? mirror(values, tile.rows) : values, provedFromGpu, repaired, audited };
+  return { values: triangle ? mirror(values, tile.rows) : values, isPartial, provedFromGpu, repaired, audited };
 }

@@ -25,7 +25,7 @@ const taskFor = (shape) => ({
     }),
 });
 
-async function run(shape, backend, solve, options = {}) {
+async function run(shape, backend, solve, options = {}, task = taskFor(shape)) {
   const warnings = [];
   const progress = [];
   const gpu = { name: 'stand-in', load: ({ rows, columns }) => (rows * columns) / 400, movable: () => [], solve };
@@ -40,7 +40,7 @@ async function run(shape, backend, solve, options = {}) {
       stage: 'test',
       shape,
       withDiagonal: true,
-      task: taskFor(shape),
+      task,
       cost: { each: Array(shape.rows + shape.columns).fill(1e-4) },
       openAccelerator: async () => gpu,
     }),
@@ -115,4 +115,27 @@ test('a signal ends a job that is waiting for the GPU', async () => {
   await expect(run(SHAPES[0], 'gpu', stalled, { signal: controller.signal })).rejects.toMatchObject({
     name: 'AbortError',
   });
+});
+
+test.each(SHAPES)('what a GPU tile leaves is shared out in chunks: %j', async (shape) => {
+  const sizes = [];
+  const task = {
+    prepare: () => (work) => {
+      const { values } = taskFor(shape).prepare()({ tile: work.tile });
+      if (!work.answer) {
+        sizes.push(work.known.length);
+        return { values: work.known.map((value, k) => (Number.isNaN(value) ? values[k] : value)) };
+      }
+      return { values: values.map((value) => (value % 3 === 0 ? Number.NaN : value)), isPartial: true };
+    },
+  };
+  await run(
+    shape,
+    'gpu',
+    answering(() => 0),
+    {},
+    task,
+  );
+  expect(sizes.length).toBeGreaterThan(10);
+  expect(Math.max(...sizes)).toBeLessThanOrEqual(150);
 });

@@ -82,6 +82,12 @@ export const checks = {
     );
   },
 
+  async 'a tile that the GPU mostly leaves is finished in chunks, among diagrams of very different sizes'(context) {
+    const sizes = [...Array(5).fill(MAX_GPU_BARS + 1), 1, 2, 3, 20, 60, 129, 400];
+    const { provedFromGpu, repaired } = await assertSameAsCpu(context, shapedDiagrams('near the diagonal', sizes));
+    assert.strictEqual(provedFromGpu + repaired, 21);
+  },
+
   async 'a tolerance is kept, with or without room for lists'(context) {
     const diagrams = shapedDiagrams('uniform', Array(10).fill(40));
     const exact = await distanceMatrix(diagrams, { ...context, backend: 'cpu' });

@@ -13,7 +13,7 @@ import { LEAST_EDGES_A_BAR, LIST_CLASSES, ListRoom, SPARE_BARS } from './list-ro
 import { AuctionPlanner, type BatchPlan, laneBytes } from './plan.ts';
 import { type AuctionAnswer, GROUP_FIELDS, LANES, MAX_FLAT_BARS, MAX_GPU_BARS, TOP_COST } from './result.ts';
 
-export const AUCTION_SHADER: string = Object.values(
+const AUCTION_SHADER = Object.values(
   import.meta.glob<string>('../../../shaders/auction/*.wgsl', { query: '?raw', import: 'default', eager: true }),
 ).join('\n');
 
@@ -38,7 +38,7 @@ const MOST_SUBMISSIONS = 50_000;
 /** The CPU solves the last few pairs of a batch, which would keep the GPU nearly idle. */
 const STRAGGLER_SHARE = 5e-4;
 /** For the progress of a batch that no pair has finished. */
-const BIDS_A_BAR = 8;
+const BIDS_A_BAR = 6;
 const COUNTER_BYTES = 4 * (3 + LIST_CLASSES);
 
 /** What a device has shown of its speed outlasts a job. */
@@ -92,14 +92,14 @@ export class Auction implements Accelerator<AuctionAnswer> {
 
   load(tile: Tile): number {
     const { layers } = this.#problem.packed;
-    // A thin tile leaves lanes idle, and they take memory and workgroups too.
+    // A thin tile leaves lanes idle, and there is a limit on workgroups.
     const side = Math.max(tile.rows, tile.columns);
     const padding = Math.max(1, LANES / side);
     return Math.max(
       this.#weight(tile) / this.#batchSize.size,
       (padding * layers * pairsIn(this.#problem, tile, true)) / MOST_LANES,
       (this.#rowBars(tile) * (1 + 2 * (this.#listRoom?.edgesABar(Infinity) ?? 0))) / MOST_RESULT_INDICES,
-      (padding * this.#bytes(tile)) / Math.min(MOST_STATE_BYTES, this.#gpu.mostBytes / 3),
+      this.#bytes(tile) / Math.min(MOST_STATE_BYTES, this.#gpu.mostBytes / 3),
     );
   }
 
@@ -172,7 +172,7 @@ export class Auction implements Accelerator<AuctionAnswer> {
       left -= finished;
       if (left <= STRAGGLER_SHARE * plan.pairs) return (await pace(1)) ? results : undefined;
       if (working === 0 || submission > MOST_SUBMISSIONS) throw new GpuError('the auction shader made no progress');
-      const share = Math.max(1 - left / plan.pairs, Math.min(0.9, bids / (BIDS_A_BAR * plan.bars)));
+      const share = Math.max(1 - left / plan.pairs, -Math.expm1(-bids / (BIDS_A_BAR * plan.bars)));
       // A batch takes as long as its slowest pair, however small it is. So one that proves far too small starts again.
       if (submission === 0 && share < 0.2 && firstLoad > 0.4 && load() < firstLoad / 3) return undefined;
       if (!(await pace(share))) return undefined;

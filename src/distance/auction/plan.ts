@@ -10,6 +10,7 @@ import {
   LANES,
   listOffset,
   MAX_FLAT_BARS,
+  MAX_GPU_BARS,
   type TilePlan,
   writeGroup,
 } from './result.ts';
@@ -17,7 +18,10 @@ import {
 /** Each of the two shaders is audited on this many pairs at first, and then on one in AUDIT_INTERVAL. */
 const FIRST_AUDITS = 64;
 const AUDIT_INTERVAL = 256;
+/** How often the size of a tile's rows can double. */
+const SIZE_JUMPS = Math.log2(MAX_GPU_BARS / LEAF);
 const PROGRESS_BYTES = 64;
+const CACHE_LINE_BYTES = 128;
 
 export interface BatchPlan {
   readonly tiles: (TilePlan & { readonly start: number; readonly end: number })[];
@@ -72,7 +76,7 @@ export class AuctionPlanner {
   /** `edgesABar` is the room in the lists, or 0 for results with none. */
   plan(tiles: readonly Tile[], edgesABar: number): BatchPlan {
     const mostGroups = ({ rows, columns }: Tile): number =>
-      this.#problem.packed.layers * Math.ceil(Math.max(rows, columns) / LANES) * Math.min(rows, columns);
+      this.#problem.packed.layers * (Math.ceil(Math.max(rows, columns) / LANES) + SIZE_JUMPS) * Math.min(rows, columns);
     const batch = new BatchBuilder(
       tiles.reduce((sum, tile) => sum + mostGroups(tile), 0),
       edgesABar,
@@ -150,9 +154,12 @@ class BatchBuilder {
     for (const { firstRow, rows, firstColumn, columns } of sides) {
       // In a triangle, a column meets only the rows before it.
       const triangle = firstRow === firstColumn;
-      for (let first = 0; first < rows; first += LANES) {
+      for (let first = 0, end = 0; first < rows; first = end) {
+        // Every lane has room for the group's widest row, so a far wider one starts another group.
+        const most = 2 * members[firstRow + first].size + LEAF;
+        while (end < Math.min(rows, first + LANES) && members[firstRow + end].size <= most) end++;
         for (let column = triangle ? first + 1 : 0; column < columns; column++) {
-          const lanes = Math.min(LANES, (triangle ? column : rows) - first);
+          const lanes = (triangle ? Math.min(column, end) : end) - first;
           writeGroup(
             groups,
             count++,
@@ -199,7 +206,7 @@ class BatchBuilder {
     this.#planned[shader] += lanes;
     this.pairs += lanes;
     this.bars += lanes * (widest + columnBars);
-    this.stateBytes += (leaves ? lanes : LANES) * laneBytes(widest, columnBars);
+    this.stateBytes += roundUp(lanes * laneBytes(widest, columnBars), CACHE_LINE_BYTES);
     this.resultWords += lanes * resultWords + audits * columnBars;
     return { column, firstRow, lanes, widest, firstResult, resultWords, audited, leaves };
   }

@@ -28,7 +28,7 @@ const BOUND_ROUNDING = 2 ** -21;
 /** The share of the longest bar's cost that covers the rounding of one edge's gain and prices. */
 const EDGE_ROUNDING = 8 * Number.EPSILON;
 /** Summing gains loses this many times float64's precision at most; a matching that saves more is summed by its edges. */
-const MOST_CANCELLATION = 1e4;
+const MOST_CANCELLATION = 1e3;
 
 /** The results for one tile: an entry for each layer of each pair, layer by layer and row by row. */
 export interface Verified {
@@ -183,7 +183,7 @@ export class Verifier {
     const slack = EDGE_ROUNDING * topCost;
     if (!this.#proof.prove(edges, slack)) return Number.NaN;
     this.#wasRepaired = this.#proof.repaired;
-    total = this.#sumEdges(slot);
+    if (this.#wasRepaired) total = this.#sumEdges(slot);
     // A matching differs from this one in at most each listed edge and the one edge that it displaces.
     return 4 * edges * slack <= this.#allowedGap * total ? total : Number.NaN;
   }

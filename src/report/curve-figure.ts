@@ -25,6 +25,7 @@ export function curveFigure(fits: readonly SmootherFit[], options: FigureOptions
     title: `${fits[0].kernel} kernel, error by bandwidth`,
     aspect: 1,
     legend: styles,
+    notes: ['RSS is the residual sum of squares.'],
     grid: true,
     x: {
       ...axis('bandwidth', [least, greatest]),

@@ -7,7 +7,6 @@ import { METRIC_OPTIONS } from '../distance/settings.ts';
 import { type Dot, dotMark, pileCounts } from './dots.ts';
 import {
   axis,
-  brief,
   COLOURS,
   checkFigureOptions,
   draw,
@@ -18,10 +17,13 @@ import {
   type PlotFrame,
   swatch,
 } from './figure.ts';
+import { brief } from './labels.ts';
 
 export interface DiagramFigureOptions extends FigureOptions {
   /** Shades the bars that are alive at this filtration value. */
   readonly at?: number;
+  /** Rings this bar, given as its birth and death. */
+  readonly picked?: readonly number[];
   /** Diagrams whose bars the axes must also cover, so that several figures share one scale. */
   readonly alongside?: readonly Diagram[];
 }
@@ -79,7 +81,7 @@ class Plane {
 
 /** A persistence diagram, with a shape and a colour for each homology dimension. */
 export function diagramFigure(diagram: Diagram, options: DiagramFigureOptions = {}): string {
-  checkFigureOptions('diagramFigure', options, ['at', 'alongside']);
+  checkFigureOptions('diagramFigure', options, ['at', 'picked', 'alongside']);
   const plane = new Plane([diagram, ...(options.alongside ?? [])]);
   const areNamed = diagram.bars.some(({ channel }) => channel);
   const styles = diagram.bars.map((list, k) => {
@@ -99,10 +101,13 @@ export function diagramFigure(diagram: Diagram, options: DiagramFigureOptions = 
     fill: COLOURS[4],
     fillOpacity: 0.18,
   });
+  const piles = pileCounts(dots, plane.span);
+  const ring = options.picked && Plot.dot([plane.point(options.picked)], { x: 'x', y: 'y', r: 8, stroke: INK });
   return draw(options, {
     title: diagram.name,
     legend: styles,
-    ...plane.frame([shade, dotMark(dots, 3.5), pileCounts(dots, plane.span)]),
+    notes: [piles.note],
+    ...plane.frame([shade, dotMark(dots, 3.5), piles.mark, ring]),
   });
 }
 
@@ -123,13 +128,12 @@ export function matchingFigure(a: Diagram, b: Diagram, options: FigureOptions & 
     return { x1: start.x, y1: start.y, x2: end.x, y2: end.y, length: Math.hypot(end.x - start.x, end.y - start.y) };
   });
   const longest = links.sort((first, second) => second.length - first.length).slice(0, MOST_LINKS);
-  const styles = [swatch(a.name, 0), swatch(b.name, 1)];
-  const marks = [a, b].map((diagram, side) =>
-    dotMark(
-      barsOf(diagram).map((bar) => ({ ...styles[side], ...plane.point(bar) })),
-      3.5,
-    ),
+  const styles = [swatch(a.name, 0), { ...swatch(b.name, 1), open: true }];
+  const [first, second] = [a, b].map((diagram, side) =>
+    barsOf(diagram).map((bar) => ({ ...styles[side], ...plane.point(bar) })),
   );
+  // The squares are open and wider than the dots, so a bar that both diagrams have shows as both.
+  const marks = [dotMark(first), dotMark(second, 4.5)];
   const cut = links.length > MOST_LINKS ? `, ${MOST_LINKS} longest links` : '';
   return draw(options, {
     title:
@@ -137,6 +141,7 @@ export function matchingFigure(a: Diagram, b: Diagram, options: FigureOptions & 
         ? `Optimal matching, distance ${brief(distance)}${cut}`
         : 'No matching: essential bars differ in number',
     legend: styles,
+    notes: ['A line joins a bar to its partner, or to the diagonal.'],
     ...plane.frame([
       Plot.link(longest, { x1: 'x1', y1: 'y1', x2: 'x2', y2: 'y2', stroke: INK, strokeWidth: 0.8 }),
       ...marks,

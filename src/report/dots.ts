@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { extent, SWATCH_CHANNELS, type Swatch } from './figure.ts';
+import { extent, type Swatch, swatchChannels } from './figure.ts';
 
 export interface Dot extends Swatch {
   readonly x: number;
@@ -18,8 +18,8 @@ export function dotMark(dots: readonly Dot[], radius = 3): Plot.Dot {
   return Plot.dot(many ? uncovered(dots) : dots, {
     x: 'x',
     y: 'y',
-    ...SWATCH_CHANNELS,
-    r: many ? 2 : radius,
+    ...swatchChannels(dots),
+    r: many ? radius * 0.65 : radius,
     fillOpacity: 0.75,
     title: 'name',
   });
@@ -34,8 +34,8 @@ function uncovered(dots: readonly Dot[]): Dot[] {
   return [...new Map(dots.map((dot) => [cell(dot), dot])).values()];
 }
 
-/** Writes how many dots lie in each isolated pile, as a symmetric molecule's do. `span` is the length of both axes. */
-export function pileCounts(dots: readonly Dot[], span: number): Plot.Text {
+/** Writes how many bars lie in each isolated pile, as a symmetric molecule's do. `span` is the length of both axes. */
+export function pileCounts(dots: readonly Dot[], span: number): { mark: Plot.Text; note?: string } {
   const piles: { x: number; y: number; count: number }[] = [];
   const within = (a: { x: number; y: number }, b: typeof a, share: number): boolean =>
     Math.hypot(a.x - b.x, a.y - b.y) < share * span;
@@ -47,5 +47,8 @@ export function pileCounts(dots: readonly Dot[], span: number): Plot.Text {
   const clear = piles.filter(
     (pile) => pile.count > 2 && !piles.some((other) => other !== pile && within(other, pile, 0.08)),
   );
-  return Plot.text(clear, { x: 'x', y: 'y', text: ({ count }) => `×${count}`, textAnchor: 'start', dx: 10, dy: 2 });
+  return {
+    mark: Plot.text(clear, { x: 'x', y: 'y', text: ({ count }) => `×${count}`, textAnchor: 'start', dx: 10, dy: 2 }),
+    note: clear[0] && `×${clear[0].count} means that ${clear[0].count} bars lie at or near that place.`,
+  };
 }

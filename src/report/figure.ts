@@ -3,6 +3,7 @@
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
 import { checkOptions } from '../core/options.ts';
+import { roundTicks, shorten, shortenApart } from './labels.ts';
 import { serialise } from './markup.ts';
 
 export interface FigureOptions {
@@ -20,6 +21,8 @@ export interface Swatch {
   readonly label: string;
   readonly colour: string;
   readonly symbol: Plot.SymbolName;
+  /** Drawn as an outline. */
+  readonly open?: boolean;
 }
 
 export interface PlotFrame
@@ -28,40 +31,35 @@ export interface PlotFrame
   /** Height of the plotted area, as a share of its width. */
   readonly aspect: number;
   readonly legend?: readonly Swatch[];
+  /** What the legend's entries are, such as the name of a column. */
+  readonly legendTitle?: string;
+  /** Short lines under the legend, which explain marks that it does not. */
+  readonly notes?: readonly (string | false | undefined)[];
   /** Room between the plotted area and the title, and between it and the legend. */
   readonly above?: number;
   readonly below?: number;
 }
 
-export const INK = '#1c2430';
+/** Follows the figure's text colour, which a dark page can change. */
+export const INK = 'currentColor';
 export const FAINT = '#8a93a1';
 /** The palette of Okabe and Ito, which stays distinct under colour blindness, less its faint yellow. */
-export const COLOURS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#000000'];
+export const COLOURS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', INK];
 const SYMBOLS: readonly Plot.SymbolName[] = ['circle', 'square', 'triangle', 'diamond', 'cross', 'wye'];
 
 const FONT_SIZE = 11;
-const CHARACTER_WIDTH = 6.5;
+export const CHARACTER_WIDTH = 6.5;
 const LINE = 16;
 const TITLE_HEIGHT = 22;
 const LEGEND_LEFT = 8;
-const LONGEST_LABEL = 26;
+/** Room for the ticks and the title of a vertical axis, beside its labels. */
+const AXIS_ROOM = 28;
 
 // The same light DOM everywhere, since workers and servers have none of their own.
 const { document } = parseHTML('<html></html>');
 
 export function swatch(label: string, index: number, colour: string = COLOURS[index % COLOURS.length]): Swatch {
   return { label, colour, symbol: SYMBOLS[index % SYMBOLS.length] };
-}
-
-/** Three significant digits. */
-export function brief(value: number): string {
-  if (!Number.isFinite(value)) return '∞';
-  const size = Math.abs(value);
-  return size !== 0 && (size < 1e-4 || size >= 1e6) ? value.toExponential(2) : String(Number(value.toPrecision(3)));
-}
-
-export function shorten(text: string, most: number = LONGEST_LABEL): string {
-  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
 }
 
 /** The least and the greatest finite value, moved apart if they are equal. */
@@ -77,41 +75,37 @@ export function extent(values: Iterable<number>): [number, number] {
   return [least - margin, greatest + margin];
 }
 
-/** An axis whose labels stay short at any scale. */
-export function axis(label: string, [least, greatest]: readonly [number, number], inset = 8): Plot.ScaleOptions {
-  const size = Math.max(-least, greatest);
-  const tickFormat = size < 1e-3 || size >= 1e6 ? '~e' : '.10~f';
-  return {
-    label: shorten(label, 40),
-    domain: [least, greatest],
-    inset,
-    ticks: 5,
-    tickFormat,
-    labelAnchor: 'center',
-    labelArrow: 'none',
-  };
+/** An axis, to which `draw` adds as many ticks as have room. */
+export function axis(label: string, domain: readonly [number, number], inset = 8): Plot.ScaleOptions {
+  return { label: shorten(label, 44), domain, inset, labelAnchor: 'center', labelArrow: 'none' };
+}
+
+/** Gives an axis round ticks, unless it has its own. Along `length` pixels their labels do not touch. */
+function withTicks(scale: Plot.ScaleOptions = {}, length = Infinity): { scale: Plot.ScaleOptions; widest: number } {
+  if (scale.axis === null || scale.ticks || !scale.domain) return { scale, widest: 0 };
+  const domain = scale.domain as number[];
+  for (let count = 5; ; count--) {
+    const ticks = roundTicks(domain, count);
+    const widest = CHARACTER_WIDTH * Math.max(0, ...Array.from(ticks.values(), (label) => label.length));
+    const [first, second = Infinity] = ticks.keys();
+    if (count === 1 || (length * (second - first)) / (domain[1] - domain[0]) > widest + 10) {
+      return { scale: { ...scale, ticks: [...ticks.keys()], tickFormat: (tick: number) => ticks.get(tick) }, widest };
+    }
+  }
 }
 
 /** Draws a plot as the text of an SVG file. */
 export function draw(options: FigureOptions, frame: PlotFrame): string {
   const { width = 360, title = frame.title } = options;
-  const {
-    title: _title,
-    aspect,
-    legend = [],
-    above = 6,
-    below = 38,
-    marginLeft = 54,
-    marginRight = 14,
-    ...plot
-  } = frame;
+  const { title: _, aspect, legend = [], legendTitle, notes = [], above = 6, below = 38, ...plot } = frame;
+  const y = withTicks(plot.y);
+  const { marginLeft = Math.max(54, AXIS_ROOM + y.widest) } = plot;
+  const x = withTicks(plot.x, width - marginLeft - 50);
+  const { marginRight = Math.max(18, x.widest / 2) } = plot;
   const plotBottom = TITLE_HEIGHT + above + Math.round(aspect * (width - marginLeft - marginRight));
-  const entries = layOut(legend, width, plotBottom + below + LINE / 2 + 2);
-  const height = Math.max(plotBottom + below, (entries.at(-1)?.y ?? 0) + LINE / 2);
-  const inPixels = (field: string, offset = 0): Plot.ChannelValueSpec => ({
-    value: (entry: Record<string, number>) => entry[field] + offset,
-    scale: null,
-  });
+  const { entries, texts } = layOut({ legend, legendTitle, notes }, width, plotBottom + below + LINE / 2 + 2);
+  const height = Math.max(plotBottom + below, (texts.at(-1)?.y ?? 0) + LINE / 2);
+  const inPixels = { x: { value: 'x', scale: null }, y: { value: 'y', scale: null } };
   const svg = Plot.plot({
     ...plot,
     document,
@@ -121,43 +115,67 @@ export function draw(options: FigureOptions, frame: PlotFrame): string {
     marginRight,
     marginTop: TITLE_HEIGHT + above,
     marginBottom: height - plotBottom,
-    x: { labelOffset: below - 3, ...plot.x },
+    x: { labelOffset: below - 3, ...x.scale },
+    y: y.scale,
     symbol: { domain: SYMBOLS, range: SYMBOLS },
     ariaLabel: title,
     marks: [
       ...(plot.marks ?? []),
       Plot.text([{ x: 2, y: 10 }], {
-        x: inPixels('x'),
-        y: inPixels('y'),
-        text: () => shorten(title, Math.floor(width / CHARACTER_WIDTH)),
+        ...inPixels,
+        text: () => shorten(title, Math.floor(width / (CHARACTER_WIDTH + 0.5))),
         textAnchor: 'start',
         fontSize: 12,
         fontWeight: 600,
       }),
-      Plot.dot(entries, { x: inPixels('x'), y: inPixels('y'), ...SWATCH_CHANNELS, r: 3.5 }),
-      Plot.text(entries, { x: inPixels('x', 9), y: inPixels('y'), text: 'label', textAnchor: 'start' }),
+      Plot.dot(entries, { ...inPixels, ...swatchChannels(entries), r: 3.5 }),
+      Plot.text(texts, { ...inPixels, text: 'label', textAnchor: 'start' }),
     ],
   });
   svg.setAttribute('xmlns', 'http://www.w3.org/2000/svg');
-  svg.setAttribute('style', `background: white; color: ${INK}; font-size: ${FONT_SIZE}px`);
+  svg.setAttribute('style', `background: white; color: #1c2430; font-size: ${FONT_SIZE}px`);
   svg.setAttribute('role', 'img');
   return serialise(svg);
 }
 
-/** Draws data that have the fields of a swatch. */
-export const SWATCH_CHANNELS = {
-  fill: { value: 'colour', scale: null },
-  symbol: 'symbol',
-} as const;
+/** The channels that draw data that have the fields of a swatch. */
+export function swatchChannels(data: readonly Swatch[]): Plot.DotOptions {
+  const colour = (when: boolean): Plot.ChannelValueSpec => ({
+    value: ({ colour, open = false }: Swatch) => (open === when ? colour : 'none'),
+    scale: null,
+  });
+  const outline = data.some(({ open }) => open) && { stroke: colour(true), strokeWidth: 1.2 };
+  return { fill: colour(false), symbol: 'symbol', ...outline };
+}
 
-function layOut(legend: readonly Swatch[], right: number, top: number): (Swatch & { x: number; y: number })[] {
+interface Placed {
+  readonly label: string;
+  readonly x: number;
+  readonly y: number;
+}
+
+/** Places the legend's symbols, and all the text under a plot. */
+function layOut(
+  { legend = [], legendTitle, notes = [] }: Pick<PlotFrame, 'legend' | 'legendTitle' | 'notes'>,
+  right: number,
+  top: number,
+): { entries: (Swatch & Placed)[]; texts: Placed[] } {
+  const most = Math.floor((right - 3 * LEGEND_LEFT) / CHARACTER_WIDTH);
+  const texts: Placed[] = [];
   let [x, y] = [LEGEND_LEFT, top];
-  return legend.map((entry) => {
-    const label = shorten(entry.label);
+  if (legendTitle && legend.length > 0) {
+    texts.push({ label: `${shorten(legendTitle, most)}:`, x: 2, y });
+    x += CHARACTER_WIDTH * texts[0].label.length + 4;
+  }
+  const names = legend.map(({ label }) => label);
+  const entries = shortenApart(names, most).map((label, i) => {
     const width = 14 + CHARACTER_WIDTH * label.length;
     if (x + width > right && x > LEGEND_LEFT) [x, y] = [LEGEND_LEFT, y + LINE];
-    const placed = { ...entry, label, x, y };
+    const placed = { ...legend[i], x, y };
+    texts.push({ label, x: x + 9, y });
     x += width + 8;
     return placed;
   });
+  for (const label of notes) if (label) texts.push({ label, x: 2, y: (texts.at(-1)?.y ?? top - LINE) + LINE });
+  return { entries, texts };
 }

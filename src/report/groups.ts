@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { COLOURS, type Swatch, swatch } from './figure.ts';
+import { COLOURS, INK, type Swatch, swatch } from './figure.ts';
 
 /** How the items' groups are drawn, the same in every figure. */
 export interface GroupStyles {
@@ -11,8 +11,8 @@ export interface GroupStyles {
 }
 
 const LONGEST_LEGEND = 30;
-/** Black, and Paul Tol's muted palette, which is also made for colour blindness. */
-const MORE_COLOURS = '#000000 #882255 #999933 #aa4499 #117733 #ddcc77 #332288 #cc6677 #44aa99 #88ccee'.split(' ');
+/** The text's colour, and Paul Tol's muted palette, which is also made for colour blindness. */
+const MORE_COLOURS = `${INK} #882255 #999933 #aa4499 #117733 #ddcc77 #332288 #cc6677 #44aa99 #88ccee`.split(' ');
 
 export function groupStyles(groups: readonly string[] = []): GroupStyles {
   const levels = [...new Set(groups)];

@@ -11,6 +11,25 @@ export function element(tag: string, text: string): string {
   return `<${tag}>${escapeText(text)}</${tag}>`;
 }
 
+export interface TextTable {
+  /** The first is the header, if `headed`. */
+  readonly rows: readonly (readonly string[])[];
+  readonly headed: boolean;
+  /** The columns after these hold numbers. */
+  readonly textColumns: number;
+}
+
+/** A table that scrolls if it is too wide. Row `best` of its body has the class `best`. */
+export function tableMarkup({ rows, headed, textColumns }: TextTable, best = -1): string {
+  const cells = (tag: string, texts: readonly string[]): string =>
+    texts.map((text, c) => `<${tag}${c < textColumns ? '' : ' class="number"'}>${escapeText(text)}</${tag}>`).join('');
+  const head = headed ? `<thead><tr>${cells('th', rows[0])}</tr></thead>` : '';
+  const body = rows
+    .slice(Number(headed))
+    .map((row, i) => `<tr${i === best ? ' class="best"' : ''}>${cells('td', row)}</tr>`);
+  return `<div class="table" tabindex="0"><table>${head}<tbody>${body.join('\n')}</tbody></table></div>`;
+}
+
 /** An SVG tree as text that is valid both as a file and inside HTML. */
 export function serialise(node: Node): string {
   if (node.nodeType === node.TEXT_NODE) return escapeText(node.textContent ?? '');

@@ -2,9 +2,9 @@ import * as Plot from '@observablehq/plot';
 import type { Matrix } from '../core/matrix.ts';
 import type { Dendrogram } from '../explore/index.ts';
 import { type GeodesicOptions, gramFromDistances } from '../kernel/kernels/geodesic.ts';
-import { mean } from '../numeric/statistics.ts';
-import { axis, brief, checkFigureOptions, draw, extent, type FigureOptions, INK } from './figure.ts';
+import { axis, CHARACTER_WIDTH, checkFigureOptions, draw, extent, type FigureOptions, INK } from './figure.ts';
 import { type GroupStyles, groupStyles } from './groups.ts';
+import { brief, shortenApart } from './labels.ts';
 import { pngUrl } from './png.ts';
 
 export interface MatrixFigureOptions extends FigureOptions {
@@ -12,15 +12,19 @@ export interface MatrixFigureOptions extends FigureOptions {
   readonly dendrogram?: Dendrogram;
   /** A label for each item, shown as a strip of colour. */
   readonly groups?: readonly string[];
+  /** What the groups are, for the legend. */
+  readonly groupName?: string;
+  /** A name for each item. They are written under the figure if all have room. */
+  readonly names?: readonly string[];
   /** Draws this kernel of the distances in their place. */
   readonly kernel?: Required<GeodesicOptions>;
 }
 
-/** Values to shade from 0 to `greatest`, and what a share of that range stands for. */
+/** Values to shade from 0 to `greatest`, with labels for some shares of that range. */
 interface Shades {
   readonly values: Float64Array;
   readonly greatest: number;
-  label(share: number): string;
+  readonly scale: readonly { readonly share: number; readonly label: string }[];
 }
 
 /** A larger matrix is drawn from this many of its items, evenly spaced in the order shown. */
@@ -28,19 +32,21 @@ const MOST_CELLS = 720;
 const SHADES = 254;
 const [INFINITE, UNKNOWN] = [SHADES, SHADES + 1];
 const STRIP = 7;
-const NARROW_MEAN = 0.02;
-const MOST_DECADES = 40;
+const INFINITE_COLOUR = '#9ad0f5';
+/** The least room, in pixels, for a name written upwards. */
+const NAME_PITCH = 10;
+const LONGEST_NAME = 20;
 
 const shadeOf = Plot.scale({ color: { type: 'linear', scheme: 'magma', domain: [0, SHADES - 1] } });
 const PALETTE = Uint8Array.from(
-  [...Array.from({ length: SHADES }, (_, shade) => shadeOf.apply(shade) as string), '#9ad0f5', '#eef0f3'].flatMap(
+  [...Array.from({ length: SHADES }, (_, shade) => shadeOf.apply(shade) as string), INFINITE_COLOUR, '#eef0f3'].flatMap(
     (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16)),
   ),
 );
 
 /** The distances among some items as a heat map. Infinite ones are pale blue, and NaN, for one not yet known, grey. */
 export async function matrixFigure(distances: Matrix, options: MatrixFigureOptions = {}): Promise<string> {
-  checkFigureOptions('matrixFigure', options, ['dendrogram', 'groups', 'kernel']);
+  checkFigureOptions('matrixFigure', options, ['dendrogram', 'groups', 'groupName', 'names', 'kernel']);
   const { dendrogram, kernel, width = 360 } = options;
   const size = distances.rows;
   const side = Math.min(size, MOST_CELLS);
@@ -52,7 +58,7 @@ export async function matrixFigure(distances: Matrix, options: MatrixFigureOptio
   for (let y = 0; y < side; y++) {
     for (let x = 0; x < side; x++) sample.values[y * side + x] = distances.values[shown[y] * size + shown[x]];
   }
-  const { values, greatest, label } = kernel ? kernelShades(sample, kernel) : distanceShades(sample);
+  const { values, greatest, scale } = kernel ? kernelShades(sample, kernel) : distanceShades(sample);
   const pixels = new Uint8Array(values.length);
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
@@ -70,15 +76,18 @@ export async function matrixFigure(distances: Matrix, options: MatrixFigureOptio
     imageRendering: side < across / 2 ? 'pixelated' : 'auto',
     height: across,
   };
-  const ticks = [0, 0.5, 1].map((part) => ({ y: size * (1 - part), label: label(part) }));
+  const ticks = scale.map(({ share, label }) => ({ y: size * (1 - share), label }));
+  const names = leafNames(shown, options.names, across, 4);
   return draw(options, {
     title: kernel ? `${kernel.kernel} kernel, bandwidth ${brief(kernel.bandwidth)}` : 'Distances',
     aspect: 1,
     above: treeHeight + stripHeight + 6,
-    below: 8,
+    below: 8 + names.height,
     marginLeft,
     marginRight,
     legend: styles.legend,
+    legendTitle: options.groupName,
+    notes: [pixels.includes(INFINITE) && 'Pale blue is infinite: essential bars differ in number.'],
     x: { domain: [0, size], axis: null },
     y: { domain: [size, 0], axis: null },
     marks: [
@@ -91,6 +100,7 @@ export async function matrixFigure(distances: Matrix, options: MatrixFigureOptio
       }),
       Plot.image([0], { ...picture, src: await pngUrl(ramp, 1, PALETTE), width: 8, frameAnchor: 'right', dx: 10 }),
       Plot.text(ticks, { y: 'y', text: 'label', frameAnchor: 'right', textAnchor: 'start', dx: 17 }),
+      names.mark,
       options.groups && groupStrip(Array.from(shown), styles, size / side, y(2), y(2 + STRIP)),
       dendrogram && !kernel ? branches(dendrogram, (share) => y(stripHeight + 1 + share * treeHeight)) : null,
     ],
@@ -100,22 +110,25 @@ export async function matrixFigure(distances: Matrix, options: MatrixFigureOptio
 /** A dendrogram with its heights, above a strip of the items' groups. */
 export function dendrogramFigure(
   dendrogram: Dendrogram,
-  options: FigureOptions & Pick<MatrixFigureOptions, 'groups'> = {},
+  options: FigureOptions & Pick<MatrixFigureOptions, 'groups' | 'groupName' | 'names'> = {},
 ): string {
-  checkFigureOptions('dendrogramFigure', options, ['groups']);
+  checkFigureOptions('dendrogramFigure', options, ['groups', 'groupName', 'names']);
   const styles = groupStyles(options.groups);
   const top = topHeight(dendrogram);
   const { order, merges } = dendrogram;
   const infinite = merges.at(-1)?.height === Infinity;
+  const names = leafNames(order, options.names, (options.width ?? 360) - 80, options.groups ? 16 : 4);
   return draw(options, {
     title: `Complete linkage${infinite ? '; the top merges are at infinity' : ''}`,
     aspect: (options.width ?? 0) > 600 ? 0.3 : 0.95,
-    below: 18,
+    below: 18 + names.height,
     legend: styles.legend,
+    legendTitle: options.groupName,
     x: { domain: [0, order.length], axis: null, inset: 4 },
     y: axis('distance', [0, top], 0),
     marks: [
       branches(dendrogram, (share) => share * top),
+      names.mark,
       options.groups && groupStrip(order, styles, 1, -0.01 * top, -0.04 * top),
     ],
   });
@@ -124,18 +137,44 @@ export function dendrogramFigure(
 function distanceShades({ values }: Matrix): Shades {
   let greatest = 0;
   for (let i = 0; i < values.length; i++) if (values[i] > greatest && values[i] < Infinity) greatest = values[i];
-  return { values, greatest: greatest || 1, label: (share) => brief(share * (greatest || 1)) };
+  greatest ||= 1;
+  return { values, greatest, scale: [0, 0.5, 1].map((share) => ({ share, label: brief(share * greatest) })) };
 }
 
-/** A narrow kernel would be black but for its diagonal, so it is shaded by its logarithm. */
+/**
+ * In proportion, a narrow kernel would be black but for its diagonal. The shade 1 / (1 - ln k) shows many decades, and
+ * is the same scale at every bandwidth.
+ */
 function kernelShades(distances: Matrix, kernel: GeodesicOptions): Shades {
-  const { rows, values } = gramFromDistances(distances, { kernel: kernel.kernel, bandwidth: kernel.bandwidth });
-  if (mean(values) - 1 / rows > NARROW_MEAN) return { values, greatest: 1, label: brief };
-  let least = 1;
-  for (let i = 0; i < values.length; i++) least = Math.min(least, values[i]);
-  const decades = Math.min(MOST_DECADES, 2 * Math.ceil(-Math.log10(least) / 2) || 2);
-  for (let i = 0; i < values.length; i++) values[i] = Math.max(0, decades + Math.log10(values[i]));
-  return { values, greatest: decades, label: (share) => (share === 1 ? '1' : `1e${(share - 1) * decades}`) };
+  const { values } = gramFromDistances(distances, { kernel: kernel.kernel, bandwidth: kernel.bandwidth });
+  const shade = (value: number): number => 1 / (1 - Math.log(value));
+  const scale = ['0', '1e-4', '0.1', '0.5', '1'].map((label) => ({ share: shade(Number(label)), label }));
+  return { values: values.map(shade), greatest: 1, scale };
+}
+
+/** The items' names, written upwards from `gap` pixels below the plot, unless `across` pixels are too few for them. */
+function leafNames(
+  order: ArrayLike<number>,
+  names: readonly string[] | undefined,
+  across: number,
+  gap: number,
+): { mark?: Plot.Text; height: number } {
+  if (!names || names.length * NAME_PITCH > across) return { height: 0 };
+  const short = shortenApart(names, LONGEST_NAME);
+  const labels = Array.from(order, (item) => short[item]);
+  const x = labels.map((_, position) => position + 0.5);
+  return {
+    mark: Plot.text(labels, {
+      x,
+      text: labels,
+      frameAnchor: 'bottom',
+      lineAnchor: 'middle',
+      textAnchor: 'end',
+      rotate: -90,
+      dy: gap,
+    }),
+    height: CHARACTER_WIDTH * Math.max(...labels.map(({ length }) => length)),
+  };
 }
 
 function topHeight({ merges }: Dendrogram): number {

@@ -19,7 +19,8 @@ export interface Figure {
 export interface Section {
   readonly heading: string;
   readonly caption: string;
-  readonly figures: readonly Figure[];
+  /** A wide figure also has a `narrow` form, for a phone. */
+  readonly figures: readonly (Figure & { readonly narrow?: string })[];
 }
 
 const EXAMPLES = 6;
@@ -35,7 +36,7 @@ export function sectionsOf(comparison: Comparison): Promise<Section[]> {
 }
 
 async function drawSections(comparison: Comparison): Promise<Section[]> {
-  const { groups, models } = comparison;
+  const { names, groups, groupName, models } = comparison;
   const distances = comparison.distances ?? (await distanceMatrix(comparison.diagrams));
   const kernels = [...new Set(models.map(({ kernel }) => kernel))];
   const examples = examplesOf(comparison);
@@ -46,6 +47,7 @@ async function drawSections(comparison: Comparison): Promise<Section[]> {
     svg: await matrixFigure(distances, {
       dendrogram,
       groups,
+      groupName,
       kernel: { kernel, bandwidth: kernel === 'gaussian' ? median ** 2 : median },
     }),
   }));
@@ -79,12 +81,14 @@ async function drawSections(comparison: Comparison): Promise<Section[]> {
     {
       heading: 'Clustering',
       caption: `Two clusters merge at the greatest distance between their items.${groups ? " The strip below shows each item's group." : ''}`,
-      figures: [{ name: 'dendrogram', svg: dendrogramFigure(dendrogram, { groups, width: WIDE }) }],
+      figures: [
+        inTwoWidths('dendrogram', (width) => dendrogramFigure(dendrogram, { names, groups, groupName, width })),
+      ],
     },
     {
       heading: 'Targets',
       caption: groups ? "A line marks each group's median." : 'How the targets are distributed.',
-      figures: [{ name: 'targets', svg: targetFigure(comparison, { width: WIDE }) }],
+      figures: [inTwoWidths('targets', (width) => targetFigure(comparison, { width }))],
     },
     {
       heading: 'Diagrams',
@@ -95,6 +99,10 @@ async function drawSections(comparison: Comparison): Promise<Section[]> {
       })),
     },
   ];
+}
+
+function inTwoWidths(name: string, figure: (width?: number) => string): Section['figures'][number] {
+  return { name, svg: figure(WIDE), narrow: figure() };
 }
 
 /** Diagrams spread over the groups if there are enough of those, and otherwise over the items. */

@@ -53,7 +53,7 @@ describe('the report', () => {
       ]),
     );
     const page = parse(await reportHtml(comparison));
-    expect(page.querySelectorAll('svg')).toHaveLength(figures.length);
+    expect(page.querySelectorAll(':not(.narrow) > svg')).toHaveLength(figures.length);
     const rows = page.querySelectorAll('tbody tr').map((row) => row.children.map((cell) => cell.textContent));
     expect(rows).toEqual(comparisonTable(comparison).rows);
     expect(page.querySelectorAll('script, link, [src], [href]:not([href^="data:"])')).toHaveLength(0);
@@ -119,20 +119,72 @@ describe('figures', () => {
       [230, 23, 0],
     ]);
     const kernel = { kernel: 'gaussian', bandwidth: 121 };
-    expect(cellsOf(await matrixFigure(distances, { kernel }))[0][1]).toBe(Math.round(253 / Math.E));
+    expect(cellsOf(await matrixFigure(distances, { kernel }))[0][1]).toBe(Math.round(253 / 2));
   });
 
-  test('a narrow kernel is shaded by its logarithm, and says so on its scale', async () => {
-    const svg = await matrixFigure(
+  test('a narrow kernel still shows, and every cell brightens as the bandwidth widens', async () => {
+    const distances = matrixOf([
+      [0, 10, 99],
+      [10, 0, 99],
+      [99, 99, 0],
+    ]);
+    const shades = [];
+    for (let bandwidth = 0.5; bandwidth < 1000; bandwidth *= 1.5) {
+      shades.push(cellsOf(await matrixFigure(distances, { kernel: { kernel: 'laplacian', bandwidth } }))[0]);
+    }
+    expect(shades[0]).toEqual([253, Math.round(253 / 21), 1]);
+    for (const column of [1, 2]) {
+      const series = shades.map((row) => row[column]);
+      expect(series).toEqual(series.toSorted((a, b) => a - b));
+    }
+  });
+
+  test.each([
+    [-1524.11, -1523.93],
+    [1e6, 1e6 + 0.4],
+    [999_990, 1_000_020],
+    [-3e9, 8e9],
+    [1e-9, 1.00004e-9],
+    [0, 1],
+  ])('the labels of an axis from %d to %d are true, apart and inside the figure', (least, greatest) => {
+    const values = Float64Array.of(least, greatest);
+    const fit = { kernel: 'gaussian', model: 'robinson', looFitted: values };
+    const svg = parse(fitFigure({ names: ['a', 'b'], targets: values }, fit));
+    const [left, right] = svg.querySelectorAll('path:has(title)').map(placeOf);
+    const [across, up] = ['x', 'y'].map((axis) => svg.querySelectorAll(`[aria-label="${axis}-axis tick label"] text`));
+    const widthOf = (label) => 6.5 * label.textContent.length;
+    expect(across.length).toBeGreaterThan(1);
+    for (const [i, label] of across.entries()) {
+      const [x] = placeOf(label);
+      const value = Number(label.textContent.replaceAll('−', '-'));
+      expect((value - least) / (greatest - least)).toBeCloseTo((x - left[0]) / (right[0] - left[0]), 2);
+      expect(x + widthOf(label) / 2).toBeLessThanOrEqual(360);
+      if (i > 0) expect(x - placeOf(across[i - 1])[0]).toBeGreaterThan(widthOf(label));
+    }
+    // The axis's title takes the first 14 pixels, and its ticks 9.
+    for (const label of up) expect(placeOf(label)[0] - 9 - widthOf(label)).toBeGreaterThan(14);
+  });
+
+  test.each([
+    ['end', (i) => `${'conformer_of_a_long_named_molecule_'.repeat(2)}${i}`],
+    ['middle', (i) => `${'a'.repeat(40)}${i}${'b'.repeat(40)}`],
+  ])('long names that differ only in the %s are told apart, in a legend and under a dendrogram', (_, nameOf) => {
+    const names = [1, 2].map(nameOf);
+    const dendrogram = completeLinkage(
       matrixOf([
-        [0, 10, 99],
-        [10, 0, 99],
-        [99, 99, 0],
+        [0, 1],
+        [1, 0],
       ]),
-      { kernel: { kernel: 'laplacian', bandwidth: 1 / Math.LN10 } },
     );
-    expect(cellsOf(svg)[0]).toEqual([253, Math.round(253 * 0.75), 0]);
-    expect(svg).toContain('>1e-20<');
+    for (const svg of [
+      matchingFigure(...names.map((name) => diagramOf(name, [0, 1]))),
+      dendrogramFigure(dendrogram, { names }),
+    ]) {
+      const labels = parse(svg)
+        .querySelectorAll('text')
+        .map((text) => text.textContent);
+      expect(new Set(labels.filter((label) => label.includes('…'))).size).toBe(2);
+    }
   });
 
   test('infinite and unknown distances have shades of their own', async () => {
@@ -165,7 +217,7 @@ describe('figures', () => {
     const svg = diagramFigure(diagramOf('a', [0, Infinity], [0, 1], [0, 1], [0, 1]));
     const [essential, finite] = parse(svg).querySelector('[aria-label="dot"]').children.map(placeOf);
     expect(essential[1]).toBeLessThan(finite[1]);
-    expect(svg).toMatch(/∞.*×3/);
+    expect(svg).toMatch(/∞.*×3.*×3 means that 3 bars/);
   });
 
   test('a matching links a bar to its partner, or straight to the diagonal', () => {

@@ -1,6 +1,21 @@
 // What the page and its worker send each other.
 import type { Progress } from 'topokernel';
 
+/** The page holds one set of files to learn from, and one to predict. */
+export type Mode = 'learn' | 'predict';
+
+export type ResultName = 'model' | 'comparison' | 'predictions';
+
+/** What a job made, with all that it had to say. */
+export interface Made<View> {
+  readonly view: View;
+  /** What it was made from, in words. */
+  readonly caption: string;
+  readonly notes: readonly string[];
+  /** The items that it covers. */
+  readonly names: readonly string[];
+}
+
 export interface Call {
   readonly id: number;
   readonly method: string;
@@ -9,9 +24,7 @@ export interface Call {
 
 /** News from a job that is still running. */
 export type Notice =
-  | { readonly type: 'progress'; readonly progress: Progress }
-  | { readonly type: 'warning'; readonly message: string }
-  | { readonly type: 'preview'; readonly svg: string };
+  { readonly type: 'progress'; readonly progress: Progress } | { readonly type: 'preview'; readonly svg: string };
 
 export type CallResult =
   | { readonly type: 'result'; readonly id: number; readonly result: unknown }

@@ -42,7 +42,7 @@ export default async function workbench({ wanted }) {
     const files = readdirSync(join(folder, 'xyz')).map((file) => join(folder, 'xyz', file));
     await time('read the 2,487 public cages', () => bench.choose([...files, join(folder, 'index.csv')]));
     page.setDefaultTimeout(600_000);
-    await time('compare them all', () => bench.run({ target: 'isomer', group: 'atoms' }));
+    await time('compare them all', () => bench.compare({ target: 'isomer', group: 'atoms' }));
     assert.equal(await page.locator('#item option').count(), 2487);
     await page.waitForFunction(() => document.getElementById('tuned').textContent.includes('isomer'));
     await time('move the bandwidth slider', () => redraw('#bandwidth', 'PageUp', '#tuned'));

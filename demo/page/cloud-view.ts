@@ -1,4 +1,12 @@
-import type { Cloud } from '../worker/shape.ts';
+import type { Cloud } from '../worker/cloud.ts';
+import type { Frame } from '../worker/shape.ts';
+
+interface Spot {
+  readonly x: number;
+  readonly y: number;
+  /** From 0 at the back to 1 at the front. */
+  readonly nearness: number;
+}
 
 const KEY_TURNS: Record<string, readonly [number, number]> = {
   ArrowLeft: [-10, 0],
@@ -9,16 +17,36 @@ const KEY_TURNS: Record<string, readonly [number, number]> = {
 const DEGREES_A_PIXEL = 0.6;
 /** The cloud's radius, as a share of the canvas, which leaves room for the balls. */
 const FILL = 0.37;
+/** Edges are stroked in this many shades of depth, since one stroke for each is slow. */
+const DEPTHS = 8;
+
+/** The customary colours. Carbon and the rest are grey. */
+const ELEMENT_COLOURS: Record<string, string> = {
+  H: '#fff',
+  N: '#3b62e0',
+  O: '#e0352b',
+  F: '#7fd34e',
+  P: '#f08a24',
+  S: '#e8d22e',
+  Cl: '#35b544',
+};
+
+const dark = matchMedia('(prefers-color-scheme: dark)');
+
+function ink(nearness: number): string {
+  return `hsl(214 28% ${dark.matches ? 30 + 60 * nearness : 78 - 62 * nearness}%)`;
+}
 
 /** A point cloud with a ball about each point, and an edge wherever two balls meet. */
 export class CloudView {
   readonly #canvas: HTMLCanvasElement;
+  readonly #context: CanvasRenderingContext2D;
   #turn = new DOMMatrix().rotate(20, 30, 0);
-  #cloud: Cloud | undefined;
-  #value = 0;
+  #shown: { readonly cloud: Cloud; readonly frame: Frame } | undefined;
 
   constructor(canvas: HTMLCanvasElement) {
     this.#canvas = canvas;
+    this.#context = canvas.getContext('2d') as CanvasRenderingContext2D;
     canvas.addEventListener('pointerdown', ({ pointerId }) => canvas.setPointerCapture(pointerId));
     canvas.addEventListener('pointermove', ({ pointerId, movementX, movementY }) => {
       if (canvas.hasPointerCapture(pointerId)) this.#rotate(movementX * DEGREES_A_PIXEL, movementY * DEGREES_A_PIXEL);
@@ -28,11 +56,11 @@ export class CloudView {
       event.preventDefault();
       this.#rotate(...KEY_TURNS[event.key]);
     });
+    dark.addEventListener('change', () => this.#draw());
   }
 
-  show(cloud: Cloud | undefined, value: number): void {
-    this.#cloud = cloud;
-    this.#value = value;
+  show(cloud: Cloud | undefined, frame: Frame): void {
+    this.#shown = cloud && { cloud, frame };
     this.#canvas.hidden = !cloud;
     this.#draw();
   }
@@ -43,39 +71,77 @@ export class CloudView {
   }
 
   #draw(): void {
-    const context = this.#canvas.getContext('2d');
-    if (!context || !this.#cloud) return;
-    const { points, flat, edges, radiusPerValue } = this.#cloud;
+    if (!this.#shown) return;
+    const { cloud, frame } = this.#shown;
     const { width } = this.#canvas;
-    const scale = FILL * width;
-    const radius = this.#value * radiusPerValue;
-    const placed = points.map(([x, y, z]) => {
-      const turned = flat ? { x, y, z: 1 } : this.#turn.transformPoint({ x, y, z });
-      return { x: width / 2 + scale * turned.x, y: width / 2 - scale * turned.y, nearness: (turned.z + 1) / 2 };
-    });
-    const fineness = Math.min(1, Math.sqrt(60 / points.length));
-    const disc = ({ x, y }: { x: number; y: number }, size: number, colour: string): void => {
-      context.fillStyle = colour;
-      context.beginPath();
-      context.arc(x, y, size, 0, 2 * Math.PI);
-      context.fill();
+    const place = ([x, y, z]: readonly number[]): Spot => {
+      const turned = cloud.flat ? { x, y, z: 1 } : this.#turn.transformPoint({ x, y, z });
+      return { x: width * (0.5 + FILL * turned.x), y: width * (0.5 - FILL * turned.y), nearness: (turned.z + 1) / 2 };
     };
-    const ink = (nearness: number): string => `hsl(214 28% ${78 - 62 * nearness}%)`;
-    context.clearRect(0, 0, width, width);
-    for (const point of placed) disc(point, radius * scale, `rgb(230 159 0 / ${0.06 + 0.2 * point.nearness})`);
-    const joined = edges
-      .filter((edge) => edge[2] <= radius)
-      .map(([i, j]) => ({ from: placed[i], to: placed[j], nearness: (placed[i].nearness + placed[j].nearness) / 2 }));
-    context.lineWidth = 4 * fineness;
-    for (const { from, to, nearness } of joined.sort((a, b) => a.nearness - b.nearness)) {
-      context.strokeStyle = ink(nearness);
+    const spots = cloud.points.map(place);
+    const fineness = Math.min(1, Math.sqrt(60 / spots.length));
+    this.#context.clearRect(0, 0, width, width);
+    this.#balls(spots, frame.radius * FILL * width);
+    this.#triangles(spots, frame.triangles ?? []);
+    this.#edges(spots, frame.edges ?? [], Math.min(4 * fineness, 12_000 / (frame.edges?.length ?? 1)));
+    this.#cell(cloud.cell.map((edge) => edge.map(place)));
+    const size = ({ nearness }: Spot): number => (cloud.elements ? 10 + 8 * nearness : 5 + 4 * nearness) * fineness;
+    for (const i of [...spots.keys()].sort((a, b) => spots[a].nearness - spots[b].nearness)) {
+      const colour = cloud.colours?.[i] ?? ELEMENT_COLOURS[cloud.elements?.[i] ?? ''] ?? ink(spots[i].nearness);
+      this.#disc(spots[i], size(spots[i]), ink(spots[i].nearness), 2 * fineness, colour);
+    }
+    for (const i of frame.born) this.#disc(spots[i], size(spots[i]) + 7, '#009e73', 6);
+    for (const i of frame.dying) this.#disc(spots[i], size(spots[i]) + 15, '#b455c8', 6);
+  }
+
+  #cell(edges: readonly (readonly Spot[])[]): void {
+    const path = new Path2D(edges.map(([from, to]) => `M${from.x},${from.y}L${to.x},${to.y}`).join(''));
+    this.#context.lineWidth = 2.5;
+    this.#context.strokeStyle = dark.matches ? '#56b4e9' : '#0072b2';
+    this.#context.stroke(path);
+  }
+
+  /** As one shape, so that what they cover is plain however many overlap. */
+  #balls(spots: readonly Spot[], radius: number): void {
+    const balls = new Path2D();
+    for (const { x, y } of spots) {
+      balls.moveTo(x + radius, y);
+      balls.arc(x, y, radius, 0, 2 * Math.PI);
+    }
+    this.#context.fillStyle = 'rgb(230 159 0 / 0.3)';
+    this.#context.fill(balls);
+  }
+
+  #triangles(spots: readonly Spot[], corners: ArrayLike<number>): void {
+    const context = this.#context;
+    context.fillStyle = dark.matches ? '#27506b' : '#b5d8ee';
+    for (let k = 0; k < corners.length; k += 3) {
       context.beginPath();
-      context.moveTo(from.x, from.y);
-      context.lineTo(to.x, to.y);
-      context.stroke();
+      for (let corner = k; corner < k + 3; corner++) context.lineTo(spots[corners[corner]].x, spots[corners[corner]].y);
+      context.fill();
     }
-    for (const point of placed.sort((a, b) => a.nearness - b.nearness)) {
-      disc(point, (5 + 4 * point.nearness) * fineness, ink(point.nearness));
+  }
+
+  #edges(spots: readonly Spot[], ends: ArrayLike<number>, lineWidth: number): void {
+    const paths = Array.from({ length: DEPTHS + 1 }, () => new Path2D());
+    for (let k = 0; k < ends.length; k += 2) {
+      const [from, to] = [spots[ends[k]], spots[ends[k + 1]]];
+      const path = paths[Math.round((DEPTHS * (from.nearness + to.nearness)) / 2)];
+      path.moveTo(from.x, from.y);
+      path.lineTo(to.x, to.y);
     }
+    this.#context.lineWidth = lineWidth;
+    for (const [depth, path] of paths.entries()) {
+      this.#context.strokeStyle = ink(depth / DEPTHS);
+      this.#context.stroke(path);
+    }
+  }
+
+  #disc({ x, y }: Spot, radius: number, rim: string, lineWidth: number, fill = 'transparent'): void {
+    const context = Object.assign(this.#context, { fillStyle: fill, strokeStyle: rim, lineWidth });
+    context.beginPath();
+    context.arc(x, y, radius, 0, 2 * Math.PI);
+    context.fill();
+    context.stroke();
   }
 }

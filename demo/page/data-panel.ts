@@ -1,107 +1,86 @@
-// Choosing the data and the settings.
-import type { Backend, FiltrationKind, InputKind } from 'topokernel';
-import type { Settings } from '../worker/analysis.ts';
+// Choosing files, and what was read from them.
+import type { Mode } from '../messages.ts';
+import { namesIn, without, withValue } from '../options.ts';
+import { counted } from '../words.ts';
 import type { Example } from '../worker/dataset.ts';
-import type { Loaded } from '../worker/session.ts';
-import { byId, count, setOptions } from './dom.ts';
+import type { Chosen, Sorted } from '../worker/files.ts';
+import type { Excerpt } from '../worker/reader.ts';
+import { droppedFiles, takeFiles } from './chosen-files.ts';
+import { all, byId, element, showNotes, table } from './dom.ts';
+import { fieldsOf, onValue, showValues } from './form.ts';
+import { cancelJob, compare, openModel, predict } from './jobs.ts';
+import { inTurn, read, readExample, readFiles } from './reading.ts';
 import { session } from './session.ts';
-import { clearWarnings, runJob } from './status.ts';
+import { state, update, watch } from './state.ts';
 
-const dataInput = byId<HTMLInputElement>('data-files');
-const tableInput = byId<HTMLInputElement>('table-file');
-const [kind, target, group, filtration, dimensions, essential, backend] = [
-  'kind',
-  'target',
-  'group',
-  'filtration',
-  'dimensions',
-  'essential',
-  'backend',
-].map(byId<HTMLSelectElement>);
+const options = byId('reading-options');
+byId('data-options').append(...fieldsOf('reading'));
+byId('table-options').append(...fieldsOf('table'));
 
-let dataFiles: File[] = [];
-let tableFile: File | undefined;
-
-export function settings(): Settings {
-  return {
-    target: target.value || undefined,
-    group: (target.value && group.value) || undefined,
-    filtration: (filtration.value as FiltrationKind) || undefined,
-    dimensions: dimensions.value ? dimensions.value.split(',').map(Number) : undefined,
-    essential: essential.value as 'keep' | 'drop',
-    backend: backend.value as Backend,
-    scaleSpace: byId<HTMLInputElement>('scale-space').checked,
-  };
-}
-
-export async function loadExample(example: Example): Promise<void> {
-  clearWarnings();
-  dataFiles = [];
-  setTable(undefined);
-  showLoaded(await session.load(example));
-}
-
-function setTable(table: File | undefined): void {
-  tableFile = table;
-  byId('remove-table').hidden = !table;
-}
-
-/** Adds files to the choice and reads it. One that fails stays chosen, so that saying what it holds reads it again. */
-function loadFiles(added: File[] = []): Promise<void> {
-  return runJob('Reading files', async (signal) => {
-    const index = await session.findTable(added);
-    signal.throwIfAborted();
-    const data = added.filter((_, i) => i !== index);
-    if (data.length > 0) dataFiles = data;
-    setTable(added[index] ?? tableFile);
-    if (dataFiles.length === 0)
-      return `Now choose the data files${tableFile ? ` that go with ${tableFile.name}` : ''}.`;
-    clearWarnings();
-    const input = (kind.value as InputKind) || undefined;
-    const loaded = await session.load({ data: dataFiles, table: tableFile, input });
-    showLoaded(loaded);
-    const next =
-      loaded.columns.length > 0 ? 'Pick the target, then Run.' : 'Add a target table, or Run for distances alone.';
-    return `Read ${count(loaded.count)} items. ${next}`;
+/** Changes what is read, in place of any running job. Predictions follow at once. */
+async function change(step: () => Promise<unknown>): Promise<void> {
+  cancelJob();
+  await inTurn(async () => {
+    await step();
+    if (state.mode === 'predict') predict();
   });
 }
 
-function showLoaded(loaded: Loaded): void {
-  byId('loaded').textContent = `${count(loaded.count)} ${loaded.title}`;
-  for (const [select, chosen] of [
-    [target, loaded.target],
-    [group, loaded.group],
-  ] as const) {
-    const wanted = loaded.target ? chosen : select.value;
-    setOptions(select, ['None', ...loaded.columns], ['', ...loaded.columns]);
-    select.value = wanted && loaded.columns.includes(wanted) ? wanted : '';
-  }
-  if (!target.value && loaded.columns.length === 1) target.value = loaded.columns[0];
-  group.disabled = !target.value;
-  byId<HTMLButtonElement>('run').disabled = false;
+function add(sort: () => Promise<Sorted>): Promise<void> {
+  const { mode } = state;
+  return change(async () => {
+    const files = await sort();
+    if (files.model) await openModel(files.model);
+    else if (files.data.length === 0 && !files.table) throw new Error('There are no files in what was chosen.');
+    await readFiles(files.model ? 'predict' : mode, files);
+  });
 }
 
-/** Emptying the input lets the same file, once corrected, be chosen again. */
-function takeFiles(input: HTMLInputElement): File[] {
-  const files = Array.from(input.files ?? []);
-  input.value = '';
-  return files;
+export function runExample(example: Example): void {
+  inTurn(() => readExample(example));
+  compare();
 }
 
-byId('choose-data').addEventListener('click', () => dataInput.click());
-byId('choose-table').addEventListener('click', () => tableInput.click());
-dataInput.addEventListener('change', () => loadFiles(takeFiles(dataInput)));
-tableInput.addEventListener('change', () => {
-  setTable(takeFiles(tableInput)[0]);
-  loadFiles();
-});
+const SORTERS: Record<string, (files: Chosen[]) => Promise<Sorted>> = {
+  'data-files': (files) => session.sort(files),
+  folder: (files) => session.sort(files),
+  'table-file': async ([table]) => ({ data: [], table }),
+  'model-file': async ([model]) => ({ data: [], model }),
+};
+
+for (const [id, sort] of Object.entries(SORTERS)) {
+  const input = byId<HTMLInputElement>(id);
+  for (const button of all(`[data-choose=${id}]`)) button.addEventListener('click', () => input.click());
+  input.addEventListener('change', () => {
+    const files = takeFiles(input);
+    add(() => sort(files));
+  });
+}
+
+for (const button of all('[data-example]')) {
+  button.addEventListener('click', () => runExample(button.dataset.example as Example));
+}
+for (const button of all('[data-mode]')) {
+  button.addEventListener('click', () =>
+    update({ mode: button.dataset.mode as Mode, status: undefined, error: undefined }),
+  );
+}
 byId('remove-table').addEventListener('click', () => {
-  setTable(undefined);
-  loadFiles();
+  const { mode } = state;
+  change(() => read(mode, { table: undefined, values: without(state[mode].values, namesIn('table')) }));
 });
-kind.addEventListener('change', () => dataFiles.length > 0 && loadFiles());
-target.addEventListener('change', () => {
-  group.disabled = !target.value;
+byId('table-as-data').addEventListener('click', () => {
+  const { mode } = state;
+  const data = [state[mode].table?.from ?? []].flat();
+  change(() => {
+    update({ [mode]: { ...state[mode], table: undefined, values: {} } });
+    return readFiles(mode, { data });
+  });
+});
+onValue(options, (name, value) => {
+  const { mode } = state;
+  update({ [mode]: { ...state[mode], values: withValue(state[mode].values, name, value) } });
+  change(() => read(mode));
 });
 
 addEventListener('dragover', (event) => {
@@ -112,5 +91,45 @@ addEventListener('dragleave', () => document.body.classList.remove('dragging'));
 addEventListener('drop', (event) => {
   event.preventDefault();
   document.body.classList.remove('dragging');
-  if (event.dataTransfer?.files.length) loadFiles(Array.from(event.dataTransfer.files));
+  if (!event.dataTransfer?.types.includes('Files')) return;
+  const files = droppedFiles(event.dataTransfer);
+  add(async () => session.sort(await files));
 });
+
+function excerpt(shown: Excerpt | undefined, noun: string): Node[] {
+  if (!shown) return [];
+  const more = shown.count - (shown.rows.length - 1);
+  const rest = element('p', { className: 'hint' }, more > 0 ? `and ${counted(more, `more ${noun}`)}` : '');
+  return [element('p', {}, shown.title), table(shown.rows), rest];
+}
+
+watch(
+  ({ mode }) => [mode],
+  (mode) => {
+    document.body.dataset.showing = mode;
+    for (const button of all('[data-mode]')) button.ariaPressed = String(button.dataset.mode === mode);
+  },
+);
+
+watch(
+  (now) => [now[now.mode]],
+  ({ data, table, values, read }) => {
+    byId('reading').hidden = !data && !table;
+    byId('table-buttons').hidden = byId('table-details').hidden = !table;
+    byId('data-details').hidden = typeof data?.from !== 'object';
+    showValues(options, values);
+    byId('read-items').replaceChildren(...excerpt(read?.items, 'item'));
+    byId('read-table').replaceChildren(...excerpt(read?.table, 'row'));
+    showNotes(byId('read-notes'), read?.notes);
+  },
+);
+
+// A fault may name one of the options, so they come into view with it.
+watch(
+  (now) => [now[now.mode].read],
+  (read) => {
+    if (!read?.faults.length) return;
+    if (!read.items) byId<HTMLDetailsElement>('data-details').open = true;
+    if (!read.table) byId<HTMLDetailsElement>('table-details').open = true;
+  },
+);

@@ -1,37 +1,18 @@
-// Joins the panels. All computing and all figures are the worker's; this thread only shows them.
-import type { Example } from '../worker/dataset.ts';
-import { loadExample, settings } from './data-panel.ts';
-import { byId } from './dom.ts';
-import { showDownloads } from './download-panel.ts';
-import { restoreMatrix, showMatrix } from './matrix-panel.ts';
-import { showRegression } from './regression-panel.ts';
+// Each panel draws itself from the state. All computing and all figures are the worker's.
+import './comparison-panel.ts';
+import './matrix-panel.ts';
+import './predictions-panel.ts';
+import './results.ts';
+import './settings-panel.ts';
+import './shape-panel.ts';
+import './speed-panel.ts';
+import './status.ts';
+import { runExample } from './data-panel.ts';
 import { session } from './session.ts';
-import { showShapes } from './shape-panel.ts';
-import { showMachine, showSpeed } from './speed-panel.ts';
-import { runJob, showError } from './status.ts';
+import { update } from './state.ts';
 
-async function run(): Promise<string> {
-  const source = byId('loaded').textContent;
-  const overview = await session.run(settings()).catch((fault: Error) => {
-    restoreMatrix();
-    throw fault;
-  });
-  for (const show of [showShapes, showMatrix, showSpeed, showRegression, showDownloads]) show(overview);
-  return `Showing ${source}.`;
-}
-
-function runExample(example: Example): Promise<void> {
-  return runJob('Loading the example', async (signal) => {
-    await loadExample(example);
-    signal.throwIfAborted();
-    return run();
-  });
-}
-
-for (const button of document.querySelectorAll<HTMLButtonElement>('[data-example]')) {
-  button.addEventListener('click', () => runExample(button.dataset.example as Example));
-}
-byId('run').addEventListener('click', () => runJob('Starting', run));
-
-session.machine().then(showMachine, showError);
+session.machine().then(
+  (machine) => update({ machine }),
+  ({ message }: Error) => update({ error: message }),
+);
 runExample('fullerenes');

@@ -1,91 +1,76 @@
 // The distance matrix, and the matching behind the chosen cell.
-import type { Overview } from '../worker/views.ts';
 import { byId, setOptions } from './dom.ts';
-import { onNotice, session } from './session.ts';
-import { coalesced } from './status.ts';
+import { session } from './session.ts';
+import { state, update, watch, watchSlowly } from './state.ts';
 
 const panel = byId('distances');
 const matrix = byId('matrix');
-const [row, column] = ['row', 'column'].map(byId<HTMLSelectElement>);
-const KEY_MOVES: Record<string, readonly [HTMLSelectElement, number]> = {
-  ArrowLeft: [column, -1],
-  ArrowRight: [column, 1],
-  ArrowUp: [row, -1],
-  ArrowDown: [row, 1],
+const lists = ['row', 'column'].map(byId<HTMLSelectElement>);
+const KEY_MOVES: Record<string, readonly [number, number]> = {
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
 };
 
-let shown: Overview | undefined;
-let previewing = false;
-
 const cells = (): SVGImageElement => matrix.querySelector('.cells image') as SVGImageElement;
+const size = (): number => state.comparison?.names.length ?? 0;
 
-const drawMatching = coalesced(async () => {
-  if (!shown) return;
-  byId('matching').innerHTML = await session.matching(
-    shown.order[row.selectedIndex],
-    shown.order[column.selectedIndex],
-  );
-});
-
-function choose(): void {
-  if (previewing) return;
-  const { x, y, width } = cells().getBBox();
-  const place = ({ selectedIndex, length }: HTMLSelectElement): number => ((selectedIndex + 0.5) / length) * width;
-  const marker = matrix.querySelector('.marker') ?? document.createElementNS('http://www.w3.org/2000/svg', 'circle');
-  const attributes = { class: 'marker', r: 5, cx: x + place(column), cy: y + place(row) };
-  for (const [name, value] of Object.entries(attributes)) marker.setAttribute(name, String(value));
-  cells().after(marker);
-  drawMatching();
-}
-
-function select(list: HTMLSelectElement, index: number): void {
-  list.selectedIndex = Math.max(0, Math.min(list.length - 1, Math.floor(index)));
+function choose(row: number, column: number): void {
+  const inside = (index: number): number => Math.max(0, Math.min(size() - 1, Math.floor(index)));
+  if (!state.job?.preview) update({ cell: [inside(row), inside(column)] });
 }
 
 matrix.addEventListener('click', ({ target, clientX, clientY }) => {
-  if (previewing || target !== cells()) return;
+  if (target !== cells()) return;
   const { left, top, width, height } = cells().getBoundingClientRect();
-  select(column, ((clientX - left) / width) * column.length);
-  select(row, ((clientY - top) / height) * row.length);
-  choose();
+  choose(((clientY - top) / height) * size(), ((clientX - left) / width) * size());
 });
 
 matrix.addEventListener('keydown', (event) => {
-  if (previewing || !(event.key in KEY_MOVES)) return;
+  if (!(event.key in KEY_MOVES)) return;
   event.preventDefault();
-  const [list, step] = KEY_MOVES[event.key];
-  select(list, list.selectedIndex + step * (event.shiftKey ? 10 : 1));
-  choose();
+  const [down, across] = KEY_MOVES[event.key].map((step) => step * (event.shiftKey ? 10 : 1));
+  choose(state.cell[0] + down, state.cell[1] + across);
 });
 
-for (const list of [row, column]) list.addEventListener('change', choose);
+for (const list of lists) list.addEventListener('change', () => choose(lists[0].selectedIndex, lists[1].selectedIndex));
 
-onNotice((notice) => {
-  if (notice.type !== 'preview') return;
-  setPreviewing(true);
-  panel.hidden = false;
-  matrix.innerHTML = notice.svg;
-});
+watch(
+  ({ comparison }) => [comparison],
+  (comparison) => {
+    const names = comparison?.view.order.map((item) => comparison.names[item]) ?? [];
+    for (const list of lists) setOptions(list, names);
+  },
+);
 
-function setPreviewing(now: boolean): void {
-  previewing = now;
-  panel.classList.toggle('previewing', now);
-}
+watch(
+  ({ comparison, job }) => [comparison, job?.preview],
+  (comparison, preview) => {
+    panel.hidden = !comparison && !preview;
+    panel.classList.toggle('previewing', preview !== undefined);
+    matrix.innerHTML = preview ?? comparison?.view.matrix ?? '';
+  },
+);
 
-export function showMatrix(overview: Overview): void {
-  shown = overview;
-  const names = overview.order.map((item) => overview.names[item]);
-  for (const list of [row, column]) setOptions(list, names);
-  select(row, names.length / 4);
-  select(column, (3 * names.length) / 4);
-  restoreMatrix();
-}
+watch(
+  ({ comparison, job, cell }) => [comparison, job?.preview, cell],
+  (comparison, preview, [row, column]) => {
+    if (!comparison || preview) return;
+    [lists[0].selectedIndex, lists[1].selectedIndex] = [row, column];
+    // Not `getBBox`, which is empty while the panel is hidden.
+    const [x, y, width] = ['x', 'y', 'width'].map((name) => Number(cells().getAttribute(name)));
+    const place = (index: number): number => ((index + 0.5) / size()) * width;
+    const marker = matrix.querySelector('.marker') ?? document.createElementNS('http://www.w3.org/2000/svg', 'circle');
+    const attributes = { class: 'marker', r: 5, cx: x + place(column), cy: y + place(row) };
+    for (const [name, value] of Object.entries(attributes)) marker.setAttribute(name, String(value));
+    cells().after(marker);
+  },
+);
 
-/** Takes away the preview of a run that has ended. */
-export function restoreMatrix(): void {
-  setPreviewing(false);
-  panel.hidden = !shown;
-  if (!shown) return;
-  matrix.innerHTML = shown.matrix;
-  choose();
-}
+watchSlowly(
+  ({ comparison, cell }) => [comparison?.view.order, cell],
+  async (order, [row, column]) => {
+    if (order) byId('matching').innerHTML = await session.matching(order[row], order[column]);
+  },
+);

@@ -1,48 +1,103 @@
 // One item beside its diagram, with the slider that grows its balls.
-import type { ItemShape } from '../worker/shape.ts';
-import type { Overview } from '../worker/views.ts';
+import type { ResultName } from '../messages.ts';
+import { rounded } from '../words.ts';
+import type { Outline } from '../worker/shape.ts';
 import { CloudView } from './cloud-view.ts';
-import { byId, rounded, setOptions } from './dom.ts';
+import { byId, setOptions } from './dom.ts';
 import { session } from './session.ts';
-import { coalesced } from './status.ts';
+import { type State, state, update, watch, watchSlowly } from './state.ts';
 
-const item = byId<HTMLSelectElement>('item');
+const [items, bars] = ['item', 'bar'].map(byId<HTMLSelectElement>);
 const slider = byId<HTMLInputElement>('radius');
 const view = new CloudView(byId('cloud'));
 
-let shape: ItemShape | undefined;
+/** How near to a dot, in pixels, a click picks it. */
+const REACH = 20;
 
-/** The slider runs from 0 to 1, whatever the data's units. */
-function filtrationValue({ least, greatest }: ItemShape): number {
-  return least + slider.valueAsNumber * (greatest - least);
+/** The newest result in view that has items. */
+function subjectOf({ mode, model, comparison }: State): ResultName {
+  if (mode === 'predict') return 'predictions';
+  return model?.names.length && model.id > (comparison?.id ?? 0) ? 'model' : 'comparison';
 }
 
-const drawDiagram = coalesced(async () => {
-  if (shape) byId('diagram').innerHTML = await session.diagram(item.selectedIndex, filtrationValue(shape));
+function indexOf(now: State): number {
+  return Math.max(0, now[subjectOf(now)]?.names.indexOf(now.item ?? '') ?? 0);
+}
+
+/** A value that was chosen on another item stays within the slider's range. */
+function rangeOf({ least, greatest, start }: Outline, value = start): [number, number] {
+  return [Math.min(least, value), Math.max(greatest, value)];
+}
+
+items.addEventListener('change', () => update({ item: items.value, radius: state.radius ?? state.outline?.start }));
+bars.addEventListener('change', () => update({ bar: bars.value ? Number(bars.value) : undefined }));
+slider.addEventListener('input', () => {
+  if (!state.outline) return;
+  // The slider runs from 0 to 1, whatever the data's units.
+  const [least, greatest] = rangeOf(state.outline, state.radius);
+  update({ radius: least + slider.valueAsNumber * (greatest - least) });
 });
 
-function grow(): void {
-  if (!shape) return;
-  const value = filtrationValue(shape);
-  byId('radius-value').textContent = rounded(value);
-  slider.ariaValueText = rounded(value);
-  view.show(shape.cloud, value);
-  drawDiagram();
-}
-
-const drawItem = coalesced(async () => {
-  shape = await session.shape(item.selectedIndex);
-  slider.valueAsNumber = (shape.start - shape.least) / (shape.greatest - shape.least) || 0;
-  byId('radius-name').textContent = shape.valueName;
-  byId('cloud-note').textContent = shape.note;
-  grow();
+byId('diagram').addEventListener('click', ({ clientX, clientY }) => {
+  const dots = Array.from(byId('diagram').querySelectorAll('path:has(title)'), (dot) => {
+    const { x, y, width, height } = dot.getBoundingClientRect();
+    const distance = Math.round(Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY));
+    return { bar: Number(dot.textContent.match(/\d+/)) - 1, distance };
+  });
+  const least = Math.min(REACH, ...dots.map(({ distance }) => distance));
+  // Clicking a pile again moves on to its next bar.
+  const pile = dots.filter(({ distance }) => distance <= least).map(({ bar }) => bar);
+  update({ bar: pile[(pile.indexOf(state.bar ?? -1) + 1) % pile.length] });
 });
 
-item.addEventListener('change', drawItem);
-slider.addEventListener('input', grow);
+watch(
+  (now) => [now[subjectOf(now)]],
+  (result) => {
+    byId('shapes').hidden = !result?.names.length;
+    byId('shape-caption').textContent = result ? `${result.caption}.` : '';
+    setOptions(items, result?.names ?? []);
+    // Other data may be in other units.
+    update({ radius: undefined });
+  },
+);
 
-export function showShapes({ names }: Overview): void {
-  setOptions(item, names);
-  byId('shapes').hidden = false;
-  drawItem();
-}
+watchSlowly(
+  (now) => [now[subjectOf(now)], indexOf(now)],
+  async (result, index) => {
+    if (!result?.names.length) return;
+    items.selectedIndex = index;
+    update({ outline: await session.outline(subjectOf(state), index), bar: undefined });
+  },
+);
+
+watch(
+  ({ outline }) => [outline],
+  (outline) => {
+    const labels = outline?.bars ?? [];
+    setOptions(bars, ['None', ...labels], ['', ...labels.map((_, bar) => String(bar))]);
+    byId('radius-name').textContent = outline?.valueName ?? '';
+  },
+);
+
+watch(
+  ({ outline, radius, bar }) => [outline, radius ?? outline?.start ?? 0, bar],
+  (outline, value, bar) => {
+    if (!outline) return;
+    const [least, greatest] = rangeOf(outline, value);
+    slider.valueAsNumber = (value - least) / (greatest - least);
+    slider.ariaValueText = byId('radius-value').textContent = rounded(value);
+    bars.value = String(bar ?? '');
+  },
+);
+
+watchSlowly(
+  ({ outline, radius, bar }) => [outline, radius ?? outline?.start ?? 0, bar],
+  async (outline, value, bar) => {
+    if (!outline) return;
+    const frame = await session.frame(value, bar);
+    if (outline !== state.outline) return;
+    byId('diagram').innerHTML = frame.diagram;
+    byId('cloud-note').textContent = frame.note;
+    view.show(outline.cloud, frame);
+  },
+);

@@ -1,79 +1,59 @@
-// The progress bar, the cancel button and the messages.
-import { byId, textElement } from './dom.ts';
-import { onNotice, session } from './session.ts';
+// The line that says what is happening or what to do next, the progress bar, and errors.
+import { counted } from '../words.ts';
+import { all, byId } from './dom.ts';
+import { cancelJob } from './jobs.ts';
+import { session } from './session.ts';
+import { type State, watch } from './state.ts';
 
-const status = byId('status');
 const bar = byId<HTMLProgressElement>('progress');
-const cancel = byId<HTMLButtonElement>('cancel');
-const error = byId('error');
-const warnings = byId('warnings');
 
-const MOST_WARNINGS = 5;
-let latestJob: AbortController | undefined;
-
-cancel.addEventListener('click', () => {
-  latestJob?.abort();
-  session.cancel();
+byId('cancel').addEventListener('click', () => {
+  cancelJob();
+  session.cancel('reading');
 });
 
-onNotice((notice) => {
-  if (notice.type === 'warning' && warnings.childElementCount < MOST_WARNINGS) {
-    warnings.append(textElement('li', `Note: ${notice.message}`));
-  } else if (notice.type === 'progress' && latestJob) {
-    const { stage, done, total } = notice.progress;
-    status.textContent = `Computing ${stage}…`;
-    bar.value = done / total || 0;
-  }
-});
-
-export function clearWarnings(): void {
-  warnings.replaceChildren();
+function statusOf(state: State): string {
+  const { job, mode, values } = state;
+  const { data, table, read } = state[mode];
+  if (state.isReading) return 'Reading files…';
+  if (job) return job.progress ? `Computing ${job.progress.stage}…` : `${job.doing}…`;
+  if (state.status) return state.status;
+  if (errorOf(state)) return 'That did not work. Any earlier results are kept.';
+  if (mode === 'predict' && !state.model) return 'Open a saved model, or fit one first.';
+  if (!data)
+    return `Now choose the ${mode === 'predict' ? 'files to predict' : 'data files'}${table ? ` that go with ${table.from.path}` : ''}.`;
+  const next =
+    mode === 'predict'
+      ? ''
+      : values.target
+        ? 'Press Fit or Compare.'
+        : read?.columns.length
+          ? 'Pick the target, then Fit.'
+          : 'Add a target table, or Compare for distances alone.';
+  return `Read ${counted(read?.items?.count ?? 0, 'item')}. ${next}`.trim();
 }
 
-export function showError({ message }: Error): void {
-  error.textContent = message;
-  error.scrollIntoView({ block: 'nearest' });
+function errorOf(state: State): string {
+  return [...(state[state.mode].read?.faults ?? []), state.error ?? []].flat().join('\n');
 }
 
-/** Shows `work` as the running job. It resolves to what to say at the end. Its signal fires if another takes over. */
-export async function runJob(doing: string, work: (signal: AbortSignal) => Promise<string>): Promise<void> {
-  const job = new AbortController();
-  latestJob?.abort();
-  latestJob = job;
-  error.textContent = '';
-  bar.removeAttribute('value');
-  setBusy(true, `${doing}…`);
-  const outcome = await work(job.signal).catch((fault: Error) => fault);
-  if (latestJob !== job) return;
-  latestJob = undefined;
-  if (typeof outcome === 'string') return setBusy(false, outcome);
-  const cancelled = outcome.name === 'AbortError';
-  if (!cancelled) showError(outcome);
-  setBusy(false, `${cancelled ? 'Cancelled' : 'That did not work'}. Any earlier results are kept.`);
-}
-
-function setBusy(busy: boolean, text: string): void {
-  status.textContent = text;
-  bar.hidden = !busy;
-  cancel.hidden = !busy;
-  document.body.dataset.busy = String(busy);
-  // These would cancel the running job.
-  for (const group of document.querySelectorAll<HTMLFieldSetElement>('.when-idle')) group.disabled = busy;
-}
-
-/** Wraps a redraw so that calls made while it runs collapse into one more, which sees the newest settings. */
-export function coalesced(redraw: () => Promise<void>): () => void {
-  let running = false;
-  let stale = false;
-  return async () => {
-    stale = true;
-    if (running) return;
-    running = true;
-    while (stale) {
-      stale = false;
-      // A new analysis can overtake a redraw for the old one, whose failure then means nothing.
-      await redraw().catch((fault: Error) => stale || showError(fault));
+watch(
+  (state) => [statusOf(state), errorOf(state), state.isReading || state.job !== undefined, state.job?.progress],
+  (status, error, busy, progress) => {
+    for (const [id, text] of Object.entries({ status, error })) {
+      // A screen reader would say the same text again.
+      if (byId(id).textContent !== text) byId(id).textContent = text;
     }
-    running = false;
-  };
-}
+    if (progress) bar.value = progress.done / progress.total || 0;
+    else bar.removeAttribute('value');
+    bar.hidden = byId('cancel').hidden = !busy;
+    document.body.dataset.busy = String(busy);
+    // These would cancel the running job.
+    for (const group of all<HTMLFieldSetElement>('.when-idle')) group.disabled = busy;
+  },
+);
+
+watch(
+  (state) => [errorOf(state)],
+  (error) => error && byId('error').scrollIntoView({ block: 'nearest' }),
+);

@@ -20,11 +20,12 @@ const MOST_VALUES = 2 ** 24;
 /** WebGL2 promises textures of this side. */
 const TILE = 2048;
 const DRAW_TERMS = 2 ** 28;
+const LOST = 'the WebGL2 context was lost';
 
 export class WebGlDevice implements PointDistanceDevice, ScaleSpaceDevice, AdapterInfo {
   readonly name: string;
   readonly software: boolean;
-  /** How many entries it has computed. */
+  /** How many entries it has delivered. */
   entries = 0;
   readonly #context: WebGL2RenderingContext;
   #kernels: Promise<IKernelRunShortcut[]> | undefined;
@@ -34,6 +35,10 @@ export class WebGlDevice implements PointDistanceDevice, ScaleSpaceDevice, Adapt
     this.#context = context;
     this.name = context.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? context.RENDERER);
     this.software = /llvmpipe|swiftshader|softpipe|basic render/i.test(this.name);
+  }
+
+  get lost(): boolean {
+    return this.#context.isContextLost();
   }
 
   /** Makes `engine` use WebGL2. Undefined if the browser cannot draw to float32 textures. */
@@ -48,7 +53,7 @@ export class WebGlDevice implements PointDistanceDevice, ScaleSpaceDevice, Adapt
 
   async distances(clouds: readonly DeviceCloud[], norm: string): Promise<Float32Array[]> {
     const [kernel] = await this.#compile();
-    return clouds.map(({ size, dimension, coordinates }) => {
+    const matrices = clouds.map(({ size, dimension, coordinates }) => {
       const lower = new Float32Array((size * (size - 1)) / 2);
       const height = Math.min(TILE, Math.ceil(DRAW_TERMS / (size * dimension)));
       for (let first = 0; first < size; first += height) {
@@ -58,6 +63,8 @@ export class WebGlDevice implements PointDistanceDevice, ScaleSpaceDevice, Adapt
       }
       return lower;
     });
+    for (const { length } of matrices) this.entries += length;
+    return matrices;
   }
 
   async sums(rows: Segments, columns: Segments): Promise<Float32Array> {
@@ -66,6 +73,7 @@ export class WebGlDevice implements PointDistanceDevice, ScaleSpaceDevice, Adapt
     const inputs = [rows, columns].flatMap(({ points, offsets }) => [points, Float32Array.from(offsets)]);
     const sums = new Float32Array(height * width);
     for (const [y, row] of this.#draw(kernel, width, height, inputs).entries()) sums.set(row, y * width);
+    this.entries += sums.length;
     return sums;
   }
 
@@ -93,11 +101,17 @@ export class WebGlDevice implements PointDistanceDevice, ScaleSpaceDevice, Adapt
     if (inputs.some((input) => typeof input !== 'number' && input.length > MOST_VALUES)) {
       throw new Error('the input is too large for WebGL2');
     }
-    kernel.setOutput([width, height]);
-    const rows = kernel(...inputs) as Float32Array[];
+    let rows: Float32Array[];
+    try {
+      kernel.setOutput([width, height]);
+      rows = kernel(...inputs) as Float32Array[];
+    } catch (error) {
+      // On a lost context gpu.js reports only a symptom, such as a shader that does not compile.
+      throw this.lost ? new Error(LOST) : error;
+    }
     const fault = this.#context.getError();
-    if (fault !== this.#context.NO_ERROR || this.#context.isContextLost()) throw new Error(`WebGL2 error ${fault}`);
-    this.entries += width * height;
+    if (this.lost) throw new Error(LOST);
+    if (fault !== this.#context.NO_ERROR) throw new Error(`WebGL2 error ${fault}`);
     return rows;
   }
 }

@@ -1,43 +1,54 @@
 import {
   type Comparison,
-  type ComputeOptions,
   diagramsToCsv,
-  fit,
   type GeodesicKernel,
   gramFromDistances,
   matrixToCsv,
   matrixToNpy,
-  modelText,
   modelToJson,
+  tableToCsv,
 } from 'topokernel';
-import { reportHtml } from 'topokernel/report';
-import type { Analysis } from './analysis.ts';
+import { modelReportHtml, reportHtml } from 'topokernel/report';
+import type { Analysis } from './comparison.ts';
+import type { Fitted } from './model.ts';
+import type { Predicted } from './predictions.ts';
 import type { Tuning } from './views.ts';
 
-export interface Download {
-  readonly content: Blob;
-  /** What the user should know of the file. */
-  readonly summary?: string;
+export interface Results {
+  readonly model: Fitted;
+  readonly comparison: Analysis;
+  readonly predictions: Predicted;
 }
 
-type Maker = (analysis: Analysis, tuning: Tuning, job: ComputeOptions) => Download | Promise<Download>;
+type Parts = Iterable<BlobPart>;
 
-/** By file name. The page offers only those that its analysis has the parts for. */
+/** By file name. Each is offered beside the result that it is made from. */
 export const DOWNLOADS = {
-  'diagrams.csv': ({ diagrams }) => ({ content: new Blob([...diagramsToCsv(diagrams)]) }),
-  'distances.csv': ({ distances }) => ({ content: new Blob([...matrixToCsv(distances)]) }),
-  'distances.npy': ({ distances }) => ({ content: new Blob([...matrixToNpy(distances)]) }),
-  'kernel.csv': ({ distances, comparison }, { model, bandwidth }) => {
+  'diagrams.csv': ({ comparison }) => diagramsToCsv(comparison.diagrams),
+  'distances.csv': ({ comparison }) => matrixToCsv(comparison.distances),
+  'distances.npy': ({ comparison }) => matrixToNpy(comparison.distances),
+  'kernel.csv': ({ comparison: { distances, comparison } }, tuning) => {
+    const { model, bandwidth } = tuning as Tuning;
     const kernel = comparison?.models[model].kernel as GeodesicKernel;
-    return { content: new Blob([...matrixToCsv(gramFromDistances(distances, { kernel, bandwidth }))]) };
+    return matrixToCsv(gramFromDistances(distances, { kernel, bandwidth }));
   },
-  'report.html': async ({ comparison }) => ({ content: new Blob([await reportHtml(comparison as Comparison)]) }),
-  'model.json': async ({ items, targets = [], groups, distances, settings }, _, job) => {
-    const { filtration, dimensions, essential, target: targetName, group: groupName } = settings;
-    const options = { targets, groups, distances, filtration, dimensions, essential, targetName, groupName };
-    const model = await fit(items, { ...job, ...options });
-    return { content: new Blob([modelToJson(model)]), summary: modelText(model) };
+  'report.html': async ({ comparison }) => [await reportHtml(comparison.comparison as Comparison)],
+  'model.json': ({ model }) => [modelToJson(model.model)],
+  'model.html': async ({ model }) => [await modelReportHtml(model.model)],
+  'predictions.csv': ({ predictions: { model, predictions } }) => {
+    const bounds = model.classes ? [] : (['lower', 'upper'] as const);
+    return tableToCsv(
+      ['name', 'prediction', ...bounds, 'in_domain', 'nearest_distance', 'nearest'],
+      predictions.map((row) => [
+        row.name,
+        row.prediction,
+        ...bounds.map((bound) => row[bound]),
+        row.inDomain,
+        row.nearestDistance,
+        row.nearest,
+      ]),
+    );
   },
-} satisfies Record<string, Maker>;
+} satisfies Record<string, (results: Results, tuning?: Tuning) => Parts | Promise<Parts>>;
 
 export type DownloadName = keyof typeof DOWNLOADS;

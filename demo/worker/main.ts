@@ -1,5 +1,6 @@
 // The page's worker. It holds the data and the results, and the page calls its methods by name.
 import type { Call, CallResult } from '../messages.ts';
+import { inPageWords } from '../options.ts';
 import { Workbench } from './session.ts';
 
 const session = new Workbench((notice) => postMessage(notice));
@@ -9,6 +10,6 @@ addEventListener('message', async ({ data: { id, method, args } }: MessageEvent<
   try {
     reply({ type: 'result', id, result: await Reflect.apply(session[method as keyof Workbench], session, args) });
   } catch (error) {
-    reply({ type: 'failure', id, name: (error as Error).name, message: (error as Error).message });
+    reply({ type: 'failure', id, name: (error as Error).name, message: inPageWords((error as Error).message) });
   }
 });

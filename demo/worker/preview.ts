@@ -1,5 +1,6 @@
 import type { Block, Matrix } from 'topokernel';
 import { matrixFigure } from 'topokernel/report';
+import { FIGURE } from './views.ts';
 
 const MOST_CELLS = 300;
 const INTERVAL_MS = 250;
@@ -13,7 +14,7 @@ export function previewer(size: number, show: (svg: string) => void): (block: Bl
   let due = 0;
   const draw = async (): Promise<void> => {
     due = Infinity;
-    show(await matrixFigure(sample, { title: 'Distances so far, in the order of the files' }));
+    show(await matrixFigure(sample, { ...FIGURE, title: "Distances so far, in the files' order" }));
     due = performance.now() + INTERVAL_MS;
   };
   draw();

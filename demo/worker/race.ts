@@ -1,4 +1,4 @@
-import { type ComputeOptions, type Diagram, type DistanceStats, distanceMatrix } from 'topokernel';
+import { type Diagram, type DistanceOptions, type DistanceStats, distanceMatrix } from 'topokernel';
 
 export interface Race {
   readonly gpu: DistanceStats;
@@ -11,7 +11,7 @@ const FIRST_COUNT = 16;
 const ENOUGH_SECONDS = 1;
 
 /** Times both backends on the same diagrams. Rounds double in size, so the early ones also warm up both. */
-export async function race(diagrams: readonly Diagram[], job: ComputeOptions): Promise<Race> {
+export async function race(diagrams: readonly Diagram[], job: DistanceOptions): Promise<Race> {
   for (let wanted = FIRST_COUNT; ; wanted *= 2) {
     const count = Math.min(wanted, diagrams.length);
     const sample = Array.from({ length: count }, (_, i) => diagrams[Math.floor((i * diagrams.length) / count)]);

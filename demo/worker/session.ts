@@ -1,28 +1,39 @@
-import type { ComputeOptions } from 'topokernel';
-import { diagramFigure, matchingFigure } from 'topokernel/report';
-import type { Notice } from '../messages.ts';
-import { type Analysis, analyse, type Settings } from './analysis.ts';
-import { type Dataset, type Example, exampleDataset, type Files, filesDataset, findTable } from './dataset.ts';
-import { DOWNLOADS, type Download, type DownloadName } from './downloads.ts';
+import type { Prediction } from 'topokernel';
+import { modelHtml } from 'topokernel/report';
+import type { Made, Mode, Notice, ResultName } from '../messages.ts';
+import type { Values } from '../options.ts';
+import { analyse } from './comparison.ts';
+import type { Source } from './dataset.ts';
+import { DOWNLOADS, type DownloadName, type Results } from './downloads.ts';
+import { type Chosen, type Sorted, sortFiles } from './files.ts';
+import { type Job, withNotes } from './job.ts';
 import { Machine, type MachineSummary } from './machine.ts';
+import { type Fitted, fitModel, openModel } from './model.ts';
+import { predictItems } from './predictions.ts';
 import { type Race, race } from './race.ts';
-import { type ItemShape, shapeOf } from './shape.ts';
-import { type Overview, overviewOf, type Tuned, type Tuning, tune } from './views.ts';
+import { type Read, Reader } from './reader.ts';
+import { type Frame, type Outline, Shape } from './shape.ts';
+import { matchingOf, type Overview, overviewOf, type Tuned, type Tuning, tune } from './views.ts';
 
-export interface Loaded extends Pick<Dataset, 'title' | 'target' | 'group'> {
-  readonly count: number;
-  readonly columns: readonly string[];
+export interface ModelView {
+  readonly html: string;
+  readonly classifies: boolean;
 }
+
+/** Work in one lane replaces the lane's earlier work, and leaves the others alone. */
+type Lane = 'reading' | 'computing' | 'drawing';
 
 const PROGRESS_INTERVAL_MS = 80;
 
-/** What the page can ask for. The data and the analysis are replaced only by a call that succeeds. */
+/** What the page can ask for. A result is replaced only by a call that succeeds, and the page then shows it. */
 export class Workbench {
   readonly #notify: (notice: Notice) => void;
   readonly #machine: Promise<Machine> = Machine.open();
-  #dataset!: Dataset;
-  #analysis!: Analysis;
-  #running: AbortController | undefined;
+  readonly #readers: Record<Mode, Reader> = { learn: new Reader(), predict: new Reader() };
+  readonly #running = new Map<Lane, AbortController>();
+  /** The page asks only about results that it has been sent. */
+  #results = {} as Results;
+  #shape!: Shape;
 
   constructor(notify: (notice: Notice) => void) {
     this.#notify = notify;
@@ -32,87 +43,117 @@ export class Workbench {
     return (await this.#machine).summary;
   }
 
-  findTable(files: readonly File[]): Promise<number> {
-    return findTable(files);
+  sort(files: readonly Chosen[]): Promise<Sorted> {
+    return sortFiles(files);
   }
 
-  load(source: Example | Files): Promise<Loaded> {
-    return this.#job(async ({ signal, onWarning }) => {
-      const dataset = await (typeof source === 'string' ? exampleDataset(source) : filesDataset(source, onWarning));
-      signal.throwIfAborted();
-      this.#dataset = dataset;
-      const { title, items, table, target, group } = dataset;
-      const columns = table?.columns.filter((column, index) => column && index !== table.nameColumn) ?? [];
-      return { title, count: items.length, columns, target, group };
-    });
+  /** Files to predict are read as the model's own were. */
+  async read(mode: Mode, source: Source): Promise<Read> {
+    const { reading, precomputed } = (mode === 'predict' && this.#results.model?.model) || {};
+    const values = { ...(precomputed && { precomputed: precomputed.kind }), ...source.values };
+    return (await this.#job('reading', (job) => this.#readers[mode].read({ ...source, values }, reading, job))).result;
   }
 
-  run(settings: Settings): Promise<Overview> {
-    return this.#job(async (job) => {
-      const onPreview = (svg: string): void => {
-        if (!job.signal.aborted) this.#notify({ type: 'preview', svg });
-      };
-      const analysis = await analyse(this.#dataset, settings, await this.#machine, { ...job, onPreview });
-      const overview = await overviewOf(analysis);
-      job.signal.throwIfAborted();
-      this.#analysis = analysis;
-      return overview;
-    });
+  fit(values: Values): Promise<Made<ModelView>> {
+    const { dataset } = this.#readers.learn;
+    return this.#make('model', (job, machine) => fitModel(dataset, values, machine, job), modelView);
   }
 
-  race(): Promise<Race> {
-    return this.#job((job) => race(this.#analysis.diagrams, job));
+  open(file: Chosen): Promise<Made<ModelView>> {
+    return this.#make('model', () => openModel(file), modelView);
   }
 
-  download(name: DownloadName, tuning: Tuning): Promise<Download> {
-    return this.#job(async (job) => {
-      const backend = (await this.#machine).entrywiseBackend('auto');
-      return DOWNLOADS[name](this.#analysis, tuning, { ...job, backend });
-    });
+  compare(values: Values): Promise<Made<Overview>> {
+    const { dataset } = this.#readers.learn;
+    const onPreview = (job: Job, svg: string): void => {
+      if (!job.signal.aborted) this.#notify({ type: 'preview', svg });
+    };
+    return this.#make(
+      'comparison',
+      (job, machine) => analyse(dataset, values, machine, { ...job, onPreview: (svg) => onPreview(job, svg) }),
+      overviewOf,
+    );
   }
 
-  cancel(): void {
-    this.#running?.abort();
+  predict(values: Values): Promise<Made<readonly Prediction[]>> {
+    const { dataset } = this.#readers.predict;
+    return this.#make(
+      'predictions',
+      (job, machine) => predictItems(this.#results.model, dataset, values, machine, job),
+      ({ predictions }) => predictions,
+    );
   }
 
-  shape(item: number): ItemShape {
-    return shapeOf(this.#analysis.items[item], this.#analysis.diagrams[item]);
+  async race(): Promise<Race> {
+    const { diagrams, distances } = this.#results.comparison;
+    return (await this.#job('computing', (job) => race(diagrams, { ...distances.settings, ...job }))).result;
   }
 
-  diagram(item: number, at: number): string {
-    const diagram = this.#analysis.diagrams[item];
-    return diagramFigure(diagram, { at, title: `Persistence diagram of ${diagram.name}` });
+  async download(name: DownloadName, tuning?: Tuning): Promise<Blob> {
+    return new Blob([...(await DOWNLOADS[name](this.#results, tuning))]);
+  }
+
+  cancel(lane: Lane): void {
+    this.#running.get(lane)?.abort();
+  }
+
+  async outline(result: ResultName, item: number): Promise<Outline> {
+    this.#shape = (await this.#job('drawing', (job) => Shape.of(this.#results[result], item, job))).result;
+    return this.#shape.outline;
+  }
+
+  /** Of the item that was last outlined. */
+  frame(value: number, bar?: number): Frame {
+    return this.#shape.frame(value, bar);
   }
 
   matching(row: number, column: number): string {
-    return matchingFigure(this.#analysis.diagrams[row], this.#analysis.diagrams[column]);
+    return matchingOf(this.#results.comparison, row, column);
   }
 
   tune(tuning: Tuning): Promise<Tuned> {
-    return tune(this.#analysis, tuning);
+    return tune(this.#results.comparison, tuning);
   }
 
-  /** Runs long work in place of any that is running. Its signal also fires when it ends. */
+  async #make<Name extends ResultName, View>(
+    name: Name,
+    work: (job: Job, machine: Machine) => Promise<Results[Name]>,
+    viewOf: (result: Results[Name]) => View | Promise<View>,
+  ): Promise<Made<View>> {
+    const { result, notes } = await this.#job('computing', async (job, machine) => {
+      const made = await work(job, machine);
+      const view = await viewOf(made);
+      job.signal.throwIfAborted();
+      this.#results = { ...this.#results, [name]: made };
+      return { view, caption: made.caption, names: made.items.map((item) => item.name) };
+    });
+    return { ...result, notes };
+  }
+
+  /** The signal also fires when the work ends. */
   async #job<Result>(
-    work: (job: Required<Omit<ComputeOptions, 'backend' | 'gpu' | 'threads'>>) => Promise<Result>,
-  ): Promise<Result> {
-    this.cancel();
+    lane: Lane,
+    work: (job: Job, machine: Machine) => Promise<Result>,
+  ): Promise<{ result: Result; notes: string[] }> {
+    this.cancel(lane);
     const controller = new AbortController();
-    this.#running = controller;
+    this.#running.set(lane, controller);
     let reported = 0;
+    const onProgress: Job['onProgress'] = (progress) => {
+      if (lane !== 'computing' || performance.now() - reported < PROGRESS_INTERVAL_MS) return;
+      reported = performance.now();
+      this.#notify({ type: 'progress', progress });
+    };
     try {
-      return await work({
-        engine: (await this.#machine).engine,
-        signal: controller.signal,
-        onWarning: (message) => this.#notify({ type: 'warning', message }),
-        onProgress: (progress) => {
-          if (performance.now() - reported < PROGRESS_INTERVAL_MS) return;
-          reported = performance.now();
-          this.#notify({ type: 'progress', progress });
-        },
-      });
+      const machine = await this.#machine;
+      const job = { engine: machine.engine, signal: controller.signal, onProgress };
+      return await withNotes(job, ({ onWarning }) => work({ ...job, onWarning: machine.watching(onWarning) }, machine));
     } finally {
       controller.abort();
     }
   }
+}
+
+async function modelView({ model }: Fitted): Promise<ModelView> {
+  return { html: await modelHtml(model), classifies: model.classes !== undefined };
 }

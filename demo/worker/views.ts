@@ -7,8 +7,8 @@ import {
   type GeodesicKernel,
   type SmootherFit,
 } from 'topokernel';
-import { curveFigure, fitFigure, matrixFigure, tableHtml } from 'topokernel/report';
-import type { Analysis } from './analysis.ts';
+import { curveFigure, fitFigure, matchingFigure, matrixFigure, tableHtml } from 'topokernel/report';
+import type { Analysis } from './comparison.ts';
 
 /** A place of the bandwidth slider. `model` indexes the comparison's models. */
 export interface Tuning {
@@ -18,18 +18,18 @@ export interface Tuning {
 
 export interface TunableModel extends Tuning {
   readonly label: string;
+  readonly looRss: number;
   readonly least: number;
   readonly greatest: number;
 }
 
 export interface Overview {
-  readonly names: readonly string[];
   /** The items as the matrix shows them. */
   readonly order: readonly number[];
   readonly matrix: string;
   readonly stats: DistanceStats;
   readonly webglEntries: number;
-  readonly hasTarget: boolean;
+  /** Its figures and its models are in order of merit. */
   readonly regression?: { readonly table: string; readonly fits: string; readonly models: readonly TunableModel[] };
 }
 
@@ -38,46 +38,69 @@ export interface Tuned {
   readonly looRss: number;
 }
 
+/** A third of the page, or a phone's width, shows a figure of this width at about its own size. */
+export const FIGURE = { width: 310 };
+const SHOWN_FITS = 3;
+
 export async function overviewOf(analysis: Analysis): Promise<Overview> {
-  const { distances, dendrogram, labels, comparison, webglEntries } = analysis;
+  const { distances, dendrogram, labels, labelName, comparison, webglEntries } = analysis;
   return {
-    names: distances.rowNames,
     order: dendrogram.order,
     matrix: await matrixFigure(distances, {
+      ...FIGURE,
       dendrogram,
       groups: labels,
-      title: 'Distances, clustered by complete linkage',
+      groupName: labelName,
+      names: distances.rowNames,
+      title: 'Distances, by complete linkage',
     }),
     stats: distances.stats,
     webglEntries,
-    hasTarget: analysis.targets !== undefined,
     regression: comparison && {
       table: tableHtml(comparison),
       fits: comparison.models
-        .filter(({ model }) => model === 'nadaraya-watson')
-        .map((fit) => fitFigure(comparison, fit))
+        .toSorted((a, b) => a.looRss - b.looRss)
+        .slice(0, SHOWN_FITS)
+        .map((fit) => fitFigure(comparison, fit, FIGURE))
         .join(''),
-      models: comparison.models.flatMap(({ kernel, bandwidth, curve: { bandwidths } }, index) => {
-        const label = comparisonTable(comparison).rows[index].slice(0, 2).join(', ');
-        const range = { least: bandwidths[0], greatest: bandwidths[bandwidths.length - 1] };
-        return kernel === 'scale-space' ? [] : [{ model: index, label, bandwidth, ...range }];
-      }),
+      models: comparison.models
+        .flatMap(({ kernel, bandwidth, looRss, curve: { bandwidths } }, index) => {
+          const label = comparisonTable(comparison).rows[index].slice(0, 2).join(', ');
+          const range = { least: bandwidths[0], greatest: bandwidths[bandwidths.length - 1] };
+          const isGeodesic = kernel === 'gaussian' || kernel === 'laplacian';
+          return isGeodesic ? [{ model: index, label, bandwidth, looRss, ...range }] : [];
+        })
+        .sort((a, b) => a.looRss - b.looRss),
     },
   };
 }
 
 /** Refits from the stored distances. */
 export async function tune(analysis: Analysis, { model, bandwidth }: Tuning): Promise<Tuned> {
-  const { distances, dendrogram, labels } = analysis;
+  const { distances, dendrogram, labels, labelName } = analysis;
   const comparison = analysis.comparison as Comparison;
   const best = comparison.models[model] as SmootherFit<GeodesicKernel>;
   const { targets, families } = comparison;
+  const { covariates } = analysis;
   const groups = families ? undefined : comparison.groups;
-  const fit = fitSmoother(distances, { targets, groups, families, kernel: best.kernel, model: best.model, bandwidth });
+  const fit = fitSmoother(distances, {
+    targets,
+    groups,
+    families,
+    covariates,
+    kernel: best.kernel,
+    model: best.model,
+    bandwidth,
+  });
   const figures = [
-    await matrixFigure(distances, { dendrogram, groups: labels, kernel: fit }),
-    curveFigure([{ ...fit, curve: best.curve }]),
-    fitFigure(comparison, fit),
+    await matrixFigure(distances, { ...FIGURE, dendrogram, groups: labels, groupName: labelName, kernel: fit }),
+    curveFigure([{ ...fit, curve: best.curve }], FIGURE),
+    fitFigure(comparison, fit, FIGURE),
   ];
   return { figures: figures.join(''), looRss: fit.looRss };
+}
+
+export function matchingOf({ diagrams, distances: { settings } }: Analysis, row: number, column: number): string {
+  if (settings.metric === 'sliced') return '<p class="hint">The sliced distance has no one matching.</p>';
+  return matchingFigure(diagrams[row], diagrams[column], { ...FIGURE, ...settings });
 }

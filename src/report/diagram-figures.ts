@@ -88,9 +88,15 @@ export function diagramFigure(diagram: Diagram, options: DiagramFigureOptions = 
     const count = `${list.points.length / 2} bar${list.points.length === 2 ? '' : 's'}`;
     return swatch([channelKey(list), count].filter(Boolean).join(': '), areNamed ? k : (list.dimension ?? 0));
   });
-  const dots = diagram.bars.flatMap((bars, layer) =>
-    barsOf({ name: '', bars: [bars] }).map((bar): Dot => ({ ...styles[layer], ...plane.point(bar) })),
-  );
+  const dots = diagram.bars
+    .flatMap((bars, layer) => barsOf({ name: '', bars: [bars] }).map((bar) => ({ bar, style: styles[layer] })))
+    .map(
+      ({ bar, style }, i): Dot => ({
+        ...style,
+        ...plane.point(bar),
+        name: `bar ${i + 1}: ${bar.map(brief).join(' to ')}`,
+      }),
+    );
   const { at } = options;
   const alive = at !== undefined && plane.place(at) === at ? [at] : [];
   const shade = Plot.rect(alive, {
@@ -133,7 +139,7 @@ export function matchingFigure(a: Diagram, b: Diagram, options: FigureOptions & 
     barsOf(diagram).map((bar) => ({ ...styles[side], ...plane.point(bar) })),
   );
   // The squares are open and wider than the dots, so a bar that both diagrams have shows as both.
-  const marks = [dotMark(first), dotMark(second, 4.5)];
+  const marks = [dotMark(second, 5), dotMark(first)];
   const cut = links.length > MOST_LINKS ? `, ${MOST_LINKS} longest links` : '';
   return draw(options, {
     title:

@@ -176,6 +176,8 @@ function layOut(
     x += width + 8;
     return placed;
   });
-  for (const label of notes) if (label) texts.push({ label, x: 2, y: (texts.at(-1)?.y ?? top - LINE) + LINE });
+  const lineOfWords = new RegExp(`\\S.{0,${most + 6}}(?= |$)`, 'g');
+  const lines = notes.flatMap((note) => (note ? (note.match(lineOfWords) ?? []) : []));
+  for (const label of lines) texts.push({ label, x: 2, y: (texts.at(-1)?.y ?? top - LINE) + LINE });
   return { entries, texts };
 }

@@ -142,13 +142,13 @@ function distanceShades({ values }: Matrix): Shades {
 }
 
 /**
- * In proportion, a narrow kernel would be black but for its diagonal. The shade 1 / (1 - ln k) shows many decades, and
+ * In proportion, a narrow kernel would be black but for its diagonal. The shade 1 / √(1 - ln k) shows many decades, and
  * is the same scale at every bandwidth.
  */
 function kernelShades(distances: Matrix, kernel: GeodesicOptions): Shades {
   const { values } = gramFromDistances(distances, { kernel: kernel.kernel, bandwidth: kernel.bandwidth });
-  const shade = (value: number): number => 1 / (1 - Math.log(value));
-  const scale = ['0', '1e-4', '0.1', '0.5', '1'].map((label) => ({ share: shade(Number(label)), label }));
+  const shade = (value: number): number => 1 / Math.sqrt(1 - Math.log(value));
+  const scale = ['0', '1e-20', '1e-4', '0.1', '0.5', '1'].map((label) => ({ share: shade(Number(label)), label }));
   return { values: values.map(shade), greatest: 1, scale };
 }
 

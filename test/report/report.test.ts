@@ -119,7 +119,7 @@ describe('figures', () => {
       [230, 23, 0],
     ]);
     const kernel = { kernel: 'gaussian', bandwidth: 121 };
-    expect(cellsOf(await matrixFigure(distances, { kernel }))[0][1]).toBe(Math.round(253 / 2));
+    expect(cellsOf(await matrixFigure(distances, { kernel }))[0][1]).toBe(Math.round(253 / Math.SQRT2));
   });
 
   test('a narrow kernel still shows, and every cell brightens as the bandwidth widens', async () => {
@@ -132,7 +132,7 @@ describe('figures', () => {
     for (let bandwidth = 0.5; bandwidth < 1000; bandwidth *= 1.5) {
       shades.push(cellsOf(await matrixFigure(distances, { kernel: { kernel: 'laplacian', bandwidth } }))[0]);
     }
-    expect(shades[0]).toEqual([253, Math.round(253 / 21), 1]);
+    expect(shades[0]).toEqual([1, 21, 199].map((depth) => Math.round(253 / Math.sqrt(depth))));
     for (const column of [1, 2]) {
       const series = shades.map((row) => row[column]);
       expect(series).toEqual(series.toSorted((a, b) => a - b));

@@ -6,6 +6,12 @@ import { checks as pointDistanceChecks } from '../gpu/point-distances.checks.ts'
 import { checks as scaleSpaceChecks } from '../gpu/scale-space.checks.ts';
 import { launchChromium, serveFolder } from '../support/chromium.ts';
 
+/** These open a WebGPU device of their own, and tamper with it. */
+const WEBGPU_ONLY = [
+  'scale-space sums stay in float64 unless the GPU or a tolerance is asked for',
+  'the audit catches a scale-space shader that skips one point',
+];
+
 test('with no WebGPU, the gpu.js kernels pass the checks of the WGSL kernels', async () => {
   const folder = resolve('build/webgl-checks');
   await bundle('browser', folder, { checks: 'test/runtimes/demo/webgl-checks.ts' });
@@ -14,8 +20,12 @@ test('with no WebGPU, the gpu.js kernels pass the checks of the WGSL kernels', a
   try {
     const page = await browser.newPage();
     await page.goto(server.url);
-    const outcomes = await page.evaluate("import('./checks.js').then(({ runChecks }) => runChecks())");
-    const names = Object.keys({ ...pointDistanceChecks, ...scaleSpaceChecks });
+    const names = Object.keys({ ...pointDistanceChecks, ...scaleSpaceChecks }).filter(
+      (name) => !WEBGPU_ONLY.includes(name),
+    );
+    const outcomes = await page.evaluate(
+      `import('./checks.js').then(({ runChecks }) => runChecks(${JSON.stringify(names)}))`,
+    );
     expect(outcomes).toEqual(Object.fromEntries(names.map((name) => [name, 'passed'])));
   } finally {
     await browser.close();

@@ -1,19 +1,15 @@
 // The production build of the workbench, in headless Chromium.
-import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { gunzipSync } from 'node:zlib';
+import { writeFileSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { distance, distanceMatrix, modelFromJson, parseItems, parseMatrix, predict } from '../../src/index.ts';
+import { distance, distanceMatrix, parseItems, parseMatrix } from '../../src/index.ts';
 import { assertAllClose } from '../support/numbers.ts';
+import { BUILT_IN, builtInCages, command, file, targetsOf } from './demo/data.ts';
 import { openWorkbench, serveWorkbench } from './demo/workbench.ts';
 
 const FOLDER = 'build/demo-test';
-const BUILT_IN = 'examples/data/fullerenes.xyz.gz';
 const [CAGES, TARGETS] = [`${FOLDER}/cages.xyz`, `${FOLDER}/energies.csv`];
 const PATIENT = { timeout: 60_000 };
 
-const command = (...args) =>
-  execFileSync(process.execPath, ['dist/cli.js', ...args, '--backend', 'cpu'], { encoding: 'utf8', stdio: 'pipe' });
 const printedTable = (...args) =>
   command('compare', ...args)
     .split('\n\n')[1]
@@ -21,27 +17,22 @@ const printedTable = (...args) =>
     .slice(1)
     .map((line) => line.split(/ {2,}/));
 const filled = (rows) => rows.map((row) => row.filter(Boolean));
-const file = (name, text) => ({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
 const numberIn = (text) => Number(text.replaceAll(',', ''));
 
 const server = await serveWorkbench(FOLDER);
 let bench: Awaited<ReturnType<typeof openWorkbench>>;
 
 beforeAll(() => {
-  const frames = gunzipSync(readFileSync(BUILT_IN))
-    .toString()
-    .split(/^(?=\d+$)/m)
-    .slice(0, 30);
-  const keys = frames.map((frame) => frame.match(/name=(\S+) atoms=(\S+) model_strain_eV=(\S+)/).slice(1));
-  writeFileSync(CAGES, frames.map((frame, i) => frame.replace(/name=.*/, keys[i][0])).join(''));
-  writeFileSync(TARGETS, ['name,size,energy', ...keys.toReversed()].join('\n'));
+  const cages = builtInCages(30);
+  writeFileSync(CAGES, cages.map(({ text }) => text).join(''));
+  writeFileSync(TARGETS, targetsOf(cages.toReversed()));
 });
 afterAll(() => server.close());
 afterEach(() => expect(bench.faults).toEqual([]));
 
 async function runCages(choices) {
   await bench.choose([CAGES, TARGETS]);
-  await bench.run({ target: 'energy', group: 'size', backend: 'auto', ...choices });
+  await bench.compare({ target: 'energy', group: 'size', backend: '', ...choices });
   expect(await bench.page.textContent('#error')).toBe('');
 }
 const cagesTable = (...more) =>
@@ -74,7 +65,7 @@ describe('with WebGPU', () => {
       });
       observer.observe(shown, { childList: true });
     });
-    await bench.run({ target: 'atoms', group: '' });
+    await bench.compare({ target: 'atoms', group: '' });
     expect(await page.textContent('#status')).toMatch(/^Cancelled/);
     expect([await bench.table(), await page.innerHTML('#matrix')]).toEqual([table, matrix]);
   });
@@ -82,8 +73,8 @@ describe('with WebGPU', () => {
   test("the auction runs on the user's files, and the numbers are the command line's", async () => {
     await runCages({ backend: 'gpu' });
     const speed = await bench.speed();
-    expect(speed['Computed on']).not.toBe('CPU');
-    expect(numberIn(speed['Proved from the GPU'])).toBeGreaterThan(0.9 * 435);
+    expect(speed['Computed on']).not.toBe('the CPU');
+    expect(numberIn(speed["GPU's matching proved optimal"])).toBeGreaterThan(0.9 * 435);
     expect(filled(await bench.table())).toEqual(cagesTable());
     const expected = await parseMatrix('expected.csv', command('distances', CAGES));
     for (const name of ['distances.csv', 'distances.npy']) {
@@ -116,7 +107,7 @@ describe('with WebGPU', () => {
     const figures = () => page.$$eval('#tuned svg', (all) => all.map((svg) => svg.outerHTML));
     const score = async () => numberIn((await page.textContent('#tuned-score')).split(' ').at(-1));
     const [before, best] = [await figures(), await score()];
-    expect(best).toBe(Number((await bench.table())[0][3]));
+    expect(best).toBe(Math.min(...(await bench.table()).map((row) => Number(row[3]))));
     await page.press('#bandwidth', 'End');
     await expect.poll(score, PATIENT).toBeGreaterThan(best);
     expect((await figures()).map((svg, i) => svg === before[i])).toEqual([false, false, false]);
@@ -131,9 +122,9 @@ describe('with WebGPU', () => {
     const pictures = new Set([await picture()]);
     for (const control of ['#cloud', '#radius']) {
       await bench.page.press(control, 'ArrowRight');
+      await expect.poll(async () => pictures.has(await picture()), PATIENT).toBe(false);
       pictures.add(await picture());
     }
-    expect(pictures.size).toBe(3);
   });
 
   test('it times the GPU against the CPU', async () => {
@@ -141,28 +132,6 @@ describe('with WebGPU', () => {
     expect(await bench.page.textContent('#race-result')).toMatch(
       /^On 435 pairs: GPU [\d,]+ a second, CPU [\d,]+\..*(equal|e-1\d)\.$/,
     );
-  });
-
-  test('the saved model predicts what one from the command line does', async () => {
-    const saved = modelFromJson((await bench.download('model.json')).toString(), 'model.json');
-    command(
-      'fit',
-      CAGES,
-      '--targets',
-      TARGETS,
-      '--target',
-      'energy',
-      '--group',
-      'size',
-      '--dimension',
-      '1',
-      '-o',
-      `${FOLDER}/model.json`,
-    );
-    const own = modelFromJson(readFileSync(`${FOLDER}/model.json`, 'utf8'), 'model.json');
-    const cages = await parseItems('cages.xyz', readFileSync(CAGES));
-    const predictions = async (model) => (await predict(model, cages)).map(({ prediction }) => prediction);
-    assertAllClose(await predictions(saved), await predictions(own), 1e-6);
   });
 
   test('a bad file gets a message with its name and line, and the earlier results stay', async () => {
@@ -187,8 +156,8 @@ describe('with WebGPU', () => {
       return transfer;
     }, files);
     await bench.finish(() => page.dispatchEvent('main', 'drop', { dataTransfer }));
-    await bench.run({ target: markup, group: 'batch', backend: 'auto' });
-    for (const id of ['#status', '#diagram', '#matching', '#matrix', '#tuned', '#fits']) {
+    await bench.compare({ target: markup, group: 'batch', backend: '' });
+    for (const id of ['#comparison .caption', '#read-items', '#diagram', '#matching', '#matrix', '#tuned', '#fits']) {
       await expect.poll(() => page.textContent(id), PATIENT).toContain('<img src=x');
     }
     const report = await page.context().browser().newPage();
@@ -207,9 +176,9 @@ describe('with WebGPU', () => {
     const { page } = bench;
     await bench.finish(() => page.click('#remove-table'));
     await bench.choose([1, 2].map((side) => file(`square${side}.csv`, `0,0\n0,${side}\n${side},0\n${side},${side}\n`)));
-    expect(await page.textContent('#error')).toContain('square1.csv');
-    await bench.finish(() => page.selectOption('#kind', 'points'));
-    await bench.run();
+    expect(await page.textContent('#error')).toMatch(/square1\.csv.*“Files hold”/);
+    await bench.finish(() => page.selectOption('[name=input]', 'points'));
+    await bench.compare();
     const expected = await distanceMatrix([[[0.5, Math.SQRT1_2]], [[1, Math.SQRT2]]]);
     assertAllClose((await parseMatrix('d.csv', await bench.download('distances.csv'))).values, expected.values);
     expect(await page.isVisible('#table')).toBe(false);
@@ -219,7 +188,7 @@ describe('with WebGPU', () => {
     const { page } = bench;
     await page.setViewportSize({ width: 360, height: 740 });
     await bench.finish(() => page.click('[data-example=orbits]'));
-    expect(await page.textContent('#status')).toContain('150 orbits');
+    expect(await page.textContent('#comparison .caption')).toContain('150 items from the built-in orbits');
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
     expect(bench.requests.filter((request) => !request.startsWith(`GET ${server.url}`))).toEqual([]);
   });
@@ -234,24 +203,23 @@ describe('without WebGPU', () => {
   test('it says so, and gives the same numbers on the CPU without loading gpu.js', async () => {
     await runCages();
     expect(await bench.page.textContent('#machine')).toContain('no WebGPU');
-    expect((await bench.speed())['Solved on the CPU']).toBe('435');
+    expect((await bench.speed())['Computed on']).toBe('the CPU');
     expect(filled(await bench.table())).toEqual(cagesTable());
     expect(bench.requests.join()).not.toContain('gpu-browser');
   });
 
   test('WebGL2 builds the point distances for Rips', async () => {
     await runCages({ backend: 'gpu', filtration: 'rips' });
-    expect(numberIn((await bench.speed())['Entries from WebGL2'])).toBeGreaterThan(30 * 435);
-    expect(await bench.page.textContent('#warnings')).toBe('');
+    expect(numberIn((await bench.speed())['Entries from WebGL2'])).toBeGreaterThanOrEqual(30 * 190);
+    expect(await bench.page.textContent('#comparison .notes')).toBe('');
     expect(filled(await bench.table())).toEqual(cagesTable('--filtration', 'rips'));
     expect(bench.requests.join()).toContain('gpu-browser');
   });
 
   test('WebGL2 builds the scale-space matrix', async () => {
-    await bench.page.check('#scale-space');
-    await runCages({ backend: 'gpu', filtration: '' });
+    await runCages({ backend: 'gpu', filtration: '', kernel: ['gaussian', 'scale-space'] });
     expect(numberIn((await bench.speed())['Entries from WebGL2'])).toBeGreaterThan(435);
-    expect(await bench.page.textContent('#warnings')).toBe('');
+    expect(await bench.page.textContent('#comparison .notes')).toBe('');
     const looRss = (rows) => rows.filter(([kernel]) => kernel === 'scale-space').map((row) => Number(row[3]));
     assertAllClose(looRss(await bench.table()), looRss(cagesTable('--kernel', 'scale-space')), 1e-3);
   });

@@ -1,0 +1,45 @@
+import type { Prediction } from 'topokernel';
+import { count } from '../words.ts';
+import { byId, element, table } from './dom.ts';
+import { update, watch } from './state.ts';
+
+const MOST_ROWS = 2000;
+
+/** Writes numbers to one place, fine enough to show the narrowest interval or else the spread of the predictions. */
+function formatter(rows: readonly Prediction[]): (value?: number | string) => string {
+  const values = rows.map(({ prediction }) => Number(prediction));
+  const widths = rows.map(({ lower = 0, upper = 0 }) => upper - lower).filter((width) => width > 0);
+  const scale =
+    widths.length > 0
+      ? Math.min(...widths)
+      : Math.max(...values) - Math.min(...values) || Math.abs(values[0]) / 1e4 || 1;
+  const decimals = Math.max(0, 2 - Math.floor(Math.log10(scale)));
+  return (value = '') =>
+    typeof value === 'string' ? value : decimals > 9 ? value.toPrecision(6) : value.toFixed(decimals);
+}
+
+watch(
+  ({ predictions }) => [predictions?.view],
+  (all = []) => {
+    const shown = all.slice(0, MOST_ROWS);
+    const format = formatter(shown);
+    const bounds = typeof shown[0]?.prediction === 'number' ? (['lower', 'upper'] as const) : [];
+    const rows = shown.map((row) => {
+      const onclick = (): void => {
+        update({ item: row.name });
+        byId('shapes').scrollIntoView({ block: 'nearest' });
+      };
+      return [
+        element('button', { type: 'button', className: 'link', onclick }, row.name),
+        format(row.prediction),
+        ...bounds.map((bound) => format(row[bound])),
+        row.inDomain ? 'yes' : 'no',
+        row.nearest ?? '',
+      ];
+    });
+    const header = ['name', 'prediction', ...bounds, 'in domain', 'nearest'];
+    byId('prediction-table').replaceChildren(table([header, ...rows], bounds.length > 0 ? [1, 2, 3] : []));
+    byId('prediction-rest').textContent =
+      all.length > MOST_ROWS ? `Showing the first ${count(MOST_ROWS)}. The download has all ${count(all.length)}.` : '';
+  },
+);

@@ -1,0 +1,84 @@
+// The paper's analysis: diagrams, their distances and, given numeric targets, the comparison of its estimators.
+import {
+  type CompareOptions,
+  type Comparison,
+  compare,
+  completeLinkage,
+  type Dendrogram,
+  type Diagram,
+  type DistanceMatrix,
+  diagramsOf,
+  distanceMatrix,
+  InputError,
+  type Kernel,
+  type MetricOptions,
+} from 'topokernel';
+import { COMPARE_NAMES, FIT_NAMES, labelOf, namesIn, only, optionsOf, type Values } from '../options.ts';
+import type { Dataset } from './dataset.ts';
+import type { Job } from './job.ts';
+import type { Machine } from './machine.ts';
+import { backendOf, diagramOptions, type Observations, observe } from './observations.ts';
+import { previewer } from './preview.ts';
+import type { Subject } from './shape.ts';
+
+/** With no target, or with classes as the target, it has no comparison. */
+export interface Analysis extends Observations, Subject {
+  readonly diagrams: readonly Diagram[];
+  readonly distances: DistanceMatrix;
+  readonly dendrogram: Dendrogram;
+  /** What to colour the items by: their groups, or else their classes. */
+  readonly labels?: readonly string[];
+  readonly labelName?: string;
+  readonly comparison?: Comparison;
+  readonly webglEntries: number;
+}
+
+export async function analyse(
+  dataset: Dataset,
+  values: Values,
+  machine: Machine,
+  { onPreview, ...job }: Job & { onPreview(svg: string): void },
+): Promise<Analysis> {
+  if (dataset.matrix) throw new InputError('Compare needs items; Fit takes your own matrix');
+  const idle = Object.keys(only(values, FIT_NAMES)).filter((name) => !COMPARE_NAMES.includes(name));
+  if (idle.length > 0) job.onWarning(`only Fit uses ${idle.map((name) => `“${labelOf(name)}”`).join(', ')}`);
+  const observations = observe(dataset, values, job);
+  const { items, targets, groups, covariates, targetName, groupName } = observations;
+  const options = diagramOptions(values);
+  const metric = optionsOf<MetricOptions>(values, [...namesIn('distances'), 'essential']);
+  const { kernel: kernels, ...settings } = optionsOf<Partial<CompareOptions> & { kernel?: Kernel[] }>(values, [
+    ...namesIn('kernel'),
+    'validation',
+  ]);
+
+  const entriesBefore = machine.webgl?.entries ?? 0;
+  const entrywise = (): Job & Pick<CompareOptions, 'backend'> => ({
+    ...job,
+    backend: machine.entrywiseBackend(backendOf(values)),
+  });
+  const diagrams = await diagramsOf(items, { ...entrywise(), ...options });
+  const distances = await distanceMatrix(diagrams, {
+    ...job,
+    ...metric,
+    backend: machine.distanceBackend(backendOf(values)),
+    onBlock: previewer(items.length, onPreview),
+  });
+  const classes = values.classify || typeof targets?.[0] === 'string' ? targets?.map(String) : undefined;
+  if (classes) job.onWarning(`${targetName} holds classes, which colour the matrix here; Fit classifies them`);
+  const observed = { targets: targets as number[], groups, covariates, targetName, groupName };
+  const comparison =
+    targets && !classes
+      ? await compare(diagrams, { ...entrywise(), ...settings, ...observed, kernels, distances })
+      : undefined;
+  return {
+    ...observations,
+    options,
+    diagrams,
+    distances,
+    dendrogram: completeLinkage(distances),
+    labels: groups ?? classes,
+    labelName: groupName ?? targetName,
+    comparison,
+    webglEntries: (machine.webgl?.entries ?? 0) - entriesBefore,
+  };
+}

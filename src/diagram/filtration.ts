@@ -1,10 +1,16 @@
 import type { OptionDefinitions } from '../core/options.ts';
 
-export const FILTRATION_KINDS = ['alpha', 'rips', 'cubical', 'sublevel'] as const;
+export const FILTRATION_KINDS = ['alpha', 'rips', 'cubical', 'sublevel', 'extended'] as const;
 export type FiltrationKind = (typeof FILTRATION_KINDS)[number];
 
 export const POINT_METRICS = ['euclidean', 'manhattan', 'chebyshev', 'cosine'] as const;
 export type PointMetric = (typeof POINT_METRICS)[number];
+
+export const FUNCTIONS = ['degree', 'hks', 'values', 'height', 'radial', 'distance'] as const;
+export type FunctionName = (typeof FUNCTIONS)[number];
+
+/** The kinds of bar in extended persistence, in GUDHI's order. Each is a channel. */
+export const EXTENDED_KINDS = ['ordinary', 'relative', 'extended+', 'extended-'] as const;
 
 /**
  * Everything, besides the data and the homology dimensions, that decides a diagram. Values are plain strings,
@@ -24,6 +30,13 @@ export interface Filtration {
   /** The chemical symbols kept, sorted and separated by spaces. */
   readonly elements?: string;
   readonly minPersistence?: number;
+  readonly function?: FunctionName;
+  readonly diffusionTime?: number;
+  /** Numbers separated by spaces, as is the next. */
+  readonly toward?: string;
+  readonly centre?: string;
+  readonly foreground?: number;
+  readonly dark?: boolean;
 }
 
 type SettingName = Exclude<keyof Filtration, 'kind'>;
@@ -39,6 +52,12 @@ export const FILTRATION_SETTING_OPTIONS: OptionDefinitions<Pick<Filtration, Sett
   subsample: { type: 'whole', value: 'count', help: 'use this many farthest points' },
   elements: { type: 'words', value: 'symbols', help: 'use only these atoms, such as C,N' },
   minPersistence: { type: 'number', value: 'length', help: 'drop shorter bars' },
+  function: { type: FUNCTIONS, help: 'what to sweep a graph, mesh or thresholded image by' },
+  diffusionTime: { type: 'number', value: 't', help: 'for hks (default: 10)' },
+  toward: { type: 'words', value: 'vector', help: 'the direction of height (default: the last axis)' },
+  centre: { type: 'words', value: 'point', help: 'for radial; in an image, in parts of each side' },
+  foreground: { type: 'number', value: 'level', help: "threshold an image here (default: its range's middle)" },
+  dark: { type: 'boolean', help: 'the shape in an image is below that level' },
 };
 
 /** The type in which files store each setting. */

@@ -24,6 +24,7 @@ export class BarList {
   readonly #simplices: [number[], number[]] | undefined;
   #points: Float64Array;
   #length = 0;
+  #essentialEnd = Infinity;
 
   constructor(dimension: number, rules: BarRules, workspace: Workspace) {
     this.#dimension = dimension;
@@ -65,7 +66,13 @@ export class BarList {
 
   /** Adds the oldest component, which no later step could end, so that no threshold cuts it off. */
   addEssential(birth: number): void {
-    if (birth <= this.#threshold && birth < NEVER) this.#push(birth, Infinity);
+    if (this.#essentialEnd < Infinity) this.add(birth, this.#essentialEnd);
+    else if (birth <= this.#threshold && birth < NEVER) this.#push(birth, Infinity);
+  }
+
+  /** For a filtration whose last step is artificial: the oldest component will end there too. */
+  endEssentialAt(value: number): void {
+    this.#essentialEnd = value;
   }
 
   finish(): Bars {

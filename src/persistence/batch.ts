@@ -4,14 +4,14 @@ import { checkChoice, InputError } from '../core/errors.ts';
 import { tooLarge } from '../core/workspace.ts';
 import { inChannelOrder } from '../diagram/channel.ts';
 import type { Diagram } from '../diagram/diagram.ts';
-import type { Filtration, FiltrationKind } from '../diagram/filtration.ts';
+import type { Filtration } from '../diagram/filtration.ts';
 import { checkDimensions } from '../diagram/select.ts';
 import type { ChannelOptions, ChannelRecipe } from './channels.ts';
 import type { SampleDiagram } from './diagrams.ts';
 import { FILTRATIONS, filtrationOf } from './filtrations.ts';
 import { elementSymbol, filtrationOptions, memoryLimitOf, type PersistenceOptions, settingsOf } from './options.ts';
 import { type PlannedSample, pointCount } from './plan.ts';
-import { defaultKind } from './prepare.ts';
+import { defaultKind, settingsFor } from './prepare.ts';
 import type { Sample } from './sample.ts';
 import { computeItems } from './schedule.ts';
 
@@ -25,14 +25,16 @@ export async function singleDiagrams(
   const simplices = checkChoice('simplices', options.simplices ?? false, [true, false]);
   const settings = settingsOf(options);
   const requested = options.dimensions === undefined ? undefined : checkDimensions(options.dimensions);
-  const filtrations: Partial<Record<FiltrationKind, Filtration>> = {};
+  const filtrations: Record<string, Filtration> = {};
   const items = samples.map((sample) => {
     const kind = options.filtration ?? defaultKind(sample, settings);
-    const { hasSimplices, defaultDimension } = FILTRATIONS[kind];
+    const { hasSimplices, defaultDimensions } = FILTRATIONS[kind];
     if (simplices && !hasSimplices) throw new InputError(`simplices does not apply to the ${kind} filtration`);
-    filtrations[kind] ??= filtrationOf(kind, settings);
-    const dimensions = requested ?? [defaultDimension];
-    return planItem(sample, { filtration: filtrations[kind], dimensions }, simplices, memoryLimit);
+    const own = settingsFor(sample, kind, settings);
+    const key = `${kind} ${own.function}`;
+    filtrations[key] ??= filtrationOf(kind, own);
+    const dimensions = requested ?? defaultDimensions;
+    return planItem(sample, { filtration: filtrations[key], dimensions }, simplices, memoryLimit);
   });
   warnOfEmptyDiagrams(items, context, newItems);
   const outcomes = await computeItems(items, memoryLimit, context);

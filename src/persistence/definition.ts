@@ -1,6 +1,7 @@
 // All that there is to know of a filtration. A new one is a folder here, a line in filtrations.ts, and its name in
 // `FILTRATION_KINDS`, which readers of diagram files need without the code that computes them.
 import type { Workspace } from '../core/workspace.ts';
+import type { Bars } from '../diagram/diagram.ts';
 import type { Filtration } from '../diagram/filtration.ts';
 import type { Barcode } from './barcode.ts';
 import type { FiltrationSettings } from './options.ts';
@@ -12,7 +13,7 @@ export interface FiltrationDefinition<Form extends Sample = Sample> {
   /** The settings that it takes, besides `threshold` and `minPersistence`. */
   readonly settings: readonly (keyof FiltrationSettings)[];
   readonly leastThreshold: number;
-  readonly defaultDimension: number;
+  readonly defaultDimensions: readonly number[];
   /** Whether its bars can carry their simplices. */
   readonly hasSimplices?: boolean;
   /** Puts a sample in the form that the rest needs, or refuses it. */
@@ -26,6 +27,8 @@ export interface FiltrationDefinition<Form extends Sample = Sample> {
 }
 
 export interface ComputeNotes {
+  /** From a filtration with channels of its own, in place of the barcode. */
+  readonly bars?: Bars[];
   readonly subsampleError?: number;
   /** Whether estimates were given and found wrong. */
   readonly rejected?: boolean;

@@ -5,7 +5,7 @@ import type { Diagram } from '../diagram/diagram.ts';
 import type { Filtration } from '../diagram/filtration.ts';
 import { FILTRATIONS } from './filtrations.ts';
 import { memoryLimitOf, PERSISTENCE_OPTIONS, type PersistenceOptions, settingsOf } from './options.ts';
-import { defaultKind } from './prepare.ts';
+import { defaultKind, settingsFor } from './prepare.ts';
 import type { Sample, SampleInput } from './sample.ts';
 import { toSample } from './validate.ts';
 
@@ -48,8 +48,9 @@ export async function diagramsOfSamples(
 export function usefulDimensions(samples: readonly Sample[], options: PersistenceOptions): number[] {
   const settings = settingsOf(options);
   const top = samples.reduce((least, given) => {
-    const definition = FILTRATIONS[options.filtration ?? defaultKind(given, settings)];
-    const sample = definition.prepare(given, settings, memoryLimitOf(options));
+    const kind = options.filtration ?? defaultKind(given, settings);
+    const definition = FILTRATIONS[kind];
+    const sample = definition.prepare(given, settingsFor(given, kind, settings), memoryLimitOf(options));
     return Math.min(least, definition.usefulDimension(sample, settings));
   }, 2);
   return [0, 1, 2].slice(0, Math.max(top, 0) + 1);

@@ -3,16 +3,31 @@ import { InputError } from '../core/errors.ts';
 import { tooLarge } from '../core/workspace.ts';
 import type { FiltrationKind } from '../diagram/filtration.ts';
 import { elementSymbol, type FiltrationSettings } from './options.ts';
-import type { Grid, PointCloud, Sample } from './sample.ts';
+import type { EdgeList, Grid, PointCloud, Sample } from './sample.ts';
 import { pickPoints } from './spatial-order.ts';
 import { describeCoordinate, firstOutside } from './validate.ts';
 
 export function defaultKind(sample: Sample, settings: FiltrationSettings): FiltrationKind {
+  if (isGraph(sample)) {
+    const hasFunction = settings.function ?? sample.vertexValues ?? (sample.kind === 'edges' && sample.unweighted);
+    if (hasFunction) return (settings.superlevel ?? settings.threshold) === undefined ? 'extended' : 'sublevel';
+  }
   if (sample.kind === 'distances' || sample.kind === 'edges') return 'rips';
   const isFunction = settings.superlevel || (sample.kind === 'grid' && !settings.window && !settings.pointMetric);
   if (isFunction) return asGrid(sample, 'cubical').shape.length > 1 ? 'cubical' : 'sublevel';
   const dimension = asPoints(sample, settings).dimension * (settings.window ?? 1);
   return (dimension === 2 || dimension === 3) && !settings.pointMetric ? 'alpha' : 'rips';
+}
+
+/** Whether it is a graph or a mesh. */
+export function isGraph(sample: Sample): sample is EdgeList | (PointCloud & Required<Pick<PointCloud, 'faces'>>) {
+  return sample.kind === 'edges' || (sample.kind === 'points' && sample.faces !== undefined);
+}
+
+/** The function on a graph's vertices depends on the graph if none is named, so it is always recorded. */
+export function settingsFor(sample: Sample, kind: FiltrationKind, settings: FiltrationSettings): FiltrationSettings {
+  if (settings.function || !isGraph(sample) || (kind !== 'extended' && kind !== 'sublevel')) return settings;
+  return { ...settings, function: sample.vertexValues ? 'values' : sample.kind === 'edges' ? 'degree' : 'height' };
 }
 
 export const FORM_NAMES = { distances: 'a distance matrix', edges: 'a list of edges' };
@@ -43,7 +58,10 @@ export function preparePoints(
 
 function asArray(sample: Sample, kind: FiltrationKind): PointCloud | Grid {
   if (sample.kind === 'points' || sample.kind === 'grid') return sample;
-  throw new InputError(`${sample.name} is ${FORM_NAMES[sample.kind]}, which takes the rips filtration and not ${kind}`);
+  const takes = sample.kind === 'edges' ? 'rips, sublevel or extended' : 'rips';
+  throw new InputError(
+    `${sample.name} is ${FORM_NAMES[sample.kind]}, which takes the ${takes} filtration and not ${kind}`,
+  );
 }
 
 /** Axes of length 1 are left out. */

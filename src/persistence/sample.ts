@@ -10,6 +10,10 @@ export interface PointCloud {
   readonly elements?: readonly string[];
   /** The vectors along which the points repeat, one after another: one for a wire, two for a slab, three for a crystal. */
   readonly cell?: Float64Array;
+  /** Makes it a mesh: the three points of each triangle in turn, counted from 0. */
+  readonly faces?: Int32Array;
+  /** For a mesh: a number at each point. */
+  readonly vertexValues?: Float64Array;
 }
 
 /** All distances among `size` points. */
@@ -21,14 +25,19 @@ export interface PointDistances {
   readonly lower: Float64Array;
 }
 
-/** Some distances among `size` points. Pairs that are not listed are never joined. */
+/** A graph, or some distances among `size` points. Pairs that are not listed are never joined. */
 export interface EdgeList {
   readonly kind: 'edges';
   readonly name: string;
   readonly size: number;
   /** The two ends of each edge in turn, counted from 0. */
   readonly ends: Int32Array;
+  /** To `degree` and `hks`, these are weights. */
   readonly lengths: Float64Array;
+  /** Says that the lengths are all 1 only for want of others. */
+  readonly unweighted?: boolean;
+  /** A number at each point. */
+  readonly vertexValues?: Float64Array;
 }
 
 /** A time series, an image or a volume. */

@@ -53,8 +53,7 @@ function computeItem(item: PlannedSample, workspace: Workspace): SampleBars {
     { dimensions: item.dimensions, threshold: end, minPersistence, simplices: item.simplices },
     workspace,
   );
-  const { subsampleError, rejected } = FILTRATIONS[kind].compute(item, barcode, workspace);
-  const bars: Bars[] = [];
-  for (const list of barcode.values()) bars.push(list.finish());
+  const { bars: own, subsampleError, rejected } = FILTRATIONS[kind].compute(item, barcode, workspace);
+  const bars = own ?? Array.from(barcode.values(), (list) => list.finish());
   return { bars, subsampleError, rejected };
 }

@@ -82,8 +82,29 @@ function checkPoints(cloud: PointCloud): PointCloud {
     dimension,
     coordinates,
     elements,
+    ...(cloud.faces && { faces: checkFaces(name, cloud.faces, count) }),
+    ...checkVertexValues(cloud, count),
     ...(cloud.cell && { cell: checkCell(cloud, cloud.cell) }),
   };
+}
+
+function checkFaces(name: string, given: Int32Array, count: number): Int32Array {
+  const faces = ownFloats(given, name);
+  const bad = faces.findIndex((point) => !(Number.isInteger(point) && point >= 0 && point < count));
+  if (bad >= 0)
+    throw new InputError(`${name}: a face has the point ${faces[bad]}, which is not among 0 to ${count - 1}`);
+  if (faces.length % 3 !== 0) throw new InputError(`${name}: ${faces.length} corners do not make triangles`);
+  return Int32Array.from(faces);
+}
+
+function checkVertexValues(
+  { name, vertexValues: given }: PointCloud | EdgeList,
+  count: number,
+): Pick<EdgeList, 'vertexValues'> {
+  if (given === undefined) return {};
+  const vertexValues = ownFloats(given, name);
+  if (vertexValues.length === count && vertexValues.every(Number.isFinite)) return { vertexValues };
+  throw new InputError(`${name}: vertexValues must be ${count} finite numbers`);
 }
 
 function checkCell({ name, dimension }: PointCloud, given: Float64Array): Float64Array {
@@ -147,7 +168,15 @@ function checkEdges(list: EdgeList): EdgeList {
     ends[2 * count + 1] = b;
     lengths[count++] = length;
   }
-  return { kind: 'edges', name, size, ends: ends.subarray(0, 2 * count), lengths: lengths.subarray(0, count) };
+  return {
+    kind: 'edges',
+    name,
+    size,
+    ends: ends.subarray(0, 2 * count),
+    lengths: lengths.subarray(0, count),
+    ...(list.unweighted && { unweighted: true }),
+    ...checkVertexValues(list, size),
+  };
 }
 
 function checkGrid(grid: Grid): Grid {

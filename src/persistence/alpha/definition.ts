@@ -12,7 +12,7 @@ import { BYTES_PER_CELL } from './complex.ts';
 export const alpha: FiltrationDefinition<PointCloud> = {
   settings: ['window', 'delay', 'stride', 'subsample', 'elements'],
   leastThreshold: 0,
-  defaultDimension: 1,
+  defaultDimensions: [1],
   hasSimplices: true,
   prepare(sample, settings, memoryLimit) {
     const cloud = preparePoints(sample, 'alpha', settings, memoryLimit);

@@ -1,16 +1,19 @@
 import { InputError } from '../../core/errors.ts';
 import { checkChannels, parseChannelKey } from '../../diagram/channel.ts';
+import { EXTENDED_KINDS } from '../../diagram/filtration.ts';
 import { checkDimensions } from '../../diagram/select.ts';
 import type { ChannelRecipe } from '../channels.ts';
 import { usefulDimensions } from '../diagrams.ts';
 import { filtrationOf } from '../filtrations.ts';
 import { type PersistenceOptions, settingsOf } from '../options.ts';
-import { defaultKind } from '../prepare.ts';
+import { defaultKind, settingsFor } from '../prepare.ts';
 import type { Sample } from '../sample.ts';
 import { atomChannels } from './atoms.ts';
 import type { ChannelFamily } from './family.ts';
+import { graphChannels } from './graphs.ts';
+import { imageChannels } from './images.ts';
 
-const FAMILIES: readonly ChannelFamily[] = [atomChannels];
+const FAMILIES: readonly ChannelFamily[] = [atomChannels, graphChannels, imageChannels];
 
 export function chooseRecipes(
   samples: readonly Sample[],
@@ -22,7 +25,9 @@ export function chooseRecipes(
   const asked =
     options.channels &&
     checkChannels(options.channels).flatMap((key) => parseChannelKey(key).channel?.split(':')[0] ?? []);
-  const names = asked ? [...new Set(asked)] : (family?.defaults(samples, options) ?? []);
+  const names = asked
+    ? [...new Set(asked)].filter((name) => !EXTENDED_KINDS.some((kind) => kind === name))
+    : (family?.defaults(samples, options) ?? []);
   if (names.length === 0) return [recipeOf(samples, options)];
   return names.map((channel) => {
     const own = family?.optionsOf(channel, samples, options);
@@ -41,6 +46,6 @@ function recipeOf(samples: readonly Sample[], options: PersistenceOptions): Chan
       `cannot compare diagrams of different filtrations: ${samples[0].name} is ${kinds[0]} and ${samples[other].name} is ${kinds[other]}`,
     );
   }
-  const filtration = filtrationOf(kinds[0], settings);
+  const filtration = filtrationOf(kinds[0], settingsFor(samples[0], kinds[0], settings));
   return { filtration, dimensions: checkDimensions(options.dimensions ?? usefulDimensions(samples, options)) };
 }

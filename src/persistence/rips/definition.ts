@@ -14,7 +14,7 @@ export const MOST_POINTS_FOR_H2 = 100;
 export const rips: FiltrationDefinition<Exclude<Sample, Grid>> = {
   settings: ['pointMetric', 'window', 'delay', 'stride', 'subsample', 'elements'],
   leastThreshold: 0,
-  defaultDimension: 1,
+  defaultDimensions: [1],
   hasSimplices: true,
   prepare(sample, settings, memoryLimit) {
     if (sample.kind === 'points' || sample.kind === 'grid') {

@@ -22,6 +22,12 @@ export function optionGroups(): Record<OptionGroup, Record<string, FormOption>> 
       header: { type: 'boolean', help: "take a table's first row as its header" },
       delimiter: { type: Object.keys(DELIMITERS), help: "what parts a table's cells (default: found from the file)" },
       cluster: { type: 'boolean', help: 'take the atoms of a periodic cell as an isolated cluster' },
+      periodic: { type: 'boolean', help: 'use the cell of a PDB, mmCIF, MOL2 or GRO file' },
+      vertexColumn: {
+        type: 'text',
+        value: 'name',
+        help: "a PLY property, a TU folder's label or attribute number, or an edge list's loops",
+      },
       atomTypes: {
         type: 'words',
         value: 'symbols',

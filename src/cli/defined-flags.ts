@@ -1,7 +1,8 @@
 // Flags that follow from the definitions of filtrations, kernels and estimators.
 import { type Command, Option } from 'commander';
-import type { OptionDefinition, OptionDefinitions } from '../core/options.ts';
+import type { OptionDefinition } from '../core/options.ts';
 import { KERNEL_DEFINITIONS } from '../kernel/settings.ts';
+import type { FormOption } from '../option-groups.ts';
 import { listValue, numberValue, wholeValue } from './flags.ts';
 
 export function flagOf(option: string): string {
@@ -9,13 +10,13 @@ export function flagOf(option: string): string {
 }
 
 /** Adds a flag for each option that can have one. */
-export function addDefinedFlags(command: Command, options: OptionDefinitions): Command {
+export function addDefinedFlags(command: Command, options: Readonly<Record<string, FormOption>>): Command {
   for (const [name, { type, value = 'name', help }] of Object.entries(options)) {
     if (type === 'rows') continue;
     const flag = new Option(type === 'boolean' ? flagOf(name) : `${flagOf(name)} <${value}>`, help);
     if (typeof type !== 'string') flag.choices(type);
     else if (type === 'words') flag.argParser(listValue);
-    else if (type !== 'boolean') flag.argParser(type === 'whole' ? wholeValue : numberValue);
+    else if (type !== 'boolean' && type !== 'text') flag.argParser(type === 'whole' ? wholeValue : numberValue);
     command.addOption(flag);
   }
   return command;

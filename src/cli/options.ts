@@ -6,10 +6,11 @@ import { FILTRATION_KINDS, FILTRATION_SETTING_OPTIONS, FILTRATION_SETTINGS } fro
 import type { Essential } from '../diagram/select.ts';
 import { METRICS, type MetricOptions } from '../distance/settings.ts';
 import { extensionOf } from '../io/file-names.ts';
-import { DELIMITERS, INPUT_KINDS, type ParseOptions, READING_OPTIONS } from '../io/options.ts';
+import { type ParseOptions, READING_OPTIONS } from '../io/options.ts';
 import { toNumber } from '../io/table/numbers.ts';
 import type { TableOptions } from '../io/table/table.ts';
 import type { TargetOptions } from '../io/targets/targets.ts';
+import { optionGroups } from '../option-groups.ts';
 import type { FiltrationOptions } from '../persistence/options.ts';
 import type { DiagramOptions } from '../pipeline/diagrams.ts';
 import { addComputeOptions, type ComputeFlags } from './compute-options.ts';
@@ -45,29 +46,17 @@ function essentialValue(text: string): Essential {
 }
 
 function addReadingOptions(command: Command): Command {
-  return command
-    .addOption(choice('--input <kind>', 'what the files hold', INPUT_KINDS))
-    .option('--columns <names>', 'the columns to use, by heading or by number from 1', listValue)
-    .option('--split-by <column>', 'the column that says which item each row belongs to')
-    .option('--stack', 'each row, or each index of the first axis, is an item')
-    .option('--header', "take a table's first row as its header")
-    .option('--no-header', "take a table's first row of numbers as data")
-    .addOption(
-      choice(
-        '--delimiter <name>',
-        "what parts a table's cells (default: found from the file)",
-        Object.keys(DELIMITERS),
-      ),
-    )
-    .option('--cluster', 'take the atoms of a periodic cell as an isolated cluster')
-    .option('--atom-types <symbols>', 'the elements of the atom types 1, 2 and so on, such as C,H', listValue);
+  return addDefinedFlags(command, optionGroups().reading).option(
+    '--no-header',
+    "take a table's first row of numbers as data",
+  );
 }
 
 function addFiltrationOptions(command: Command): Command {
   command
     .addOption(choice('--filtration <kind>', 'default: alpha for points in 2D or 3D, else rips', FILTRATION_KINDS))
     .option('--dimension <list>', 'homology dimensions, such as 1 or 0,1,2', dimensionsValue)
-    .option('--channel <names>', 'named channels of diagram files, such as CO or CO/H1', listValue)
+    .option('--channel <names>', 'named channels, such as C-O or C-O/H1', listValue)
     .option('--essential <rule>', 'keep or drop bars that never die, or end them at a number', essentialValue);
   return addDefinedFlags(command, FILTRATION_SETTING_OPTIONS).option(
     '--memory-limit <GB>',

@@ -43,8 +43,10 @@ export function describeTargets(targets: number[] | string[], table: Table | und
 
 function nounOf(item: Item): string {
   if ('bars' in item) return 'diagram';
-  if (item.kind === 'points') return item.cell ? 'periodic cell' : item.elements ? 'molecule' : 'point cloud';
-  if (item.kind !== 'grid') return item.kind === 'edges' ? 'edge list' : 'distance matrix';
+  if (item.kind === 'points')
+    return item.faces ? 'mesh' : item.cell ? 'periodic cell' : item.elements ? 'molecule' : 'point cloud';
+  if (item.kind !== 'grid')
+    return item.kind === 'edges' ? (item.unweighted ? 'graph' : 'edge list') : 'distance matrix';
   const { input, filtration, window } = item.origin?.reading ?? {};
   return item.shape.length === 1 || (input ? input === 'series' : window && filtration !== 'cubical')
     ? 'series'
@@ -90,5 +92,12 @@ function range(values: readonly number[]): string {
 
 function counted(values: readonly number[], noun: string): string {
   const count = range(values);
-  return `${count} ${count === '1' ? noun : noun.replace(/(?<!s)$/, 's').replace('ixs', 'ices')}`;
+  return `${count} ${
+    count === '1'
+      ? noun
+      : noun
+          .replace(/(?<!s)$/, 's')
+          .replace('ixs', 'ices')
+          .replace('shs', 'shes')
+  }`;
 }

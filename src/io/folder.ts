@@ -3,10 +3,13 @@ import { InputError } from '../core/errors.ts';
 import { someOf } from '../core/faults.ts';
 import { extensionOf, isMoleculeFile } from './file-names.ts';
 import { isDataFile } from './formats/index.ts';
+import { isStructureFile } from './formats/structures.ts';
 import { type WarningOptions, warn } from './item.ts';
 
 /**
- * A folder gives its molecules if it has any, else its other data files, else its workbooks. `names` are paths within
+ * A folder gives its XYZ files if it has any; else its structure files or its images, if they outnumber its other
+ * data files; else those; else its workbooks.
+ * `names` are paths within
  * `folder`, and one that ends in a slash is a subfolder that was not entered.
  */
 export function dataFilesAmong(folder: string, names: readonly string[], options: WarningOptions = {}): string[] {
@@ -18,10 +21,19 @@ export function dataFilesAmong(folder: string, names: readonly string[], options
     (name) =>
       !/(^|[/\\])(readme|licen[cs]e|copying)\b[^/\\]*$/i.test(name) && !matrices.has(name) && !name.endsWith('/'),
   );
+  const isImage = (name: string): boolean => extensionOf(name) === 'png';
   const isOtherData = (name: string): boolean =>
-    extensionOf(name) !== 'xlsx' && (isDataFile(name) || extensionOf(name) === '');
+    extensionOf(name) !== 'xlsx' &&
+    !isImage(name) &&
+    !isStructureFile(name) &&
+    (isDataFile(name) || extensionOf(name) === '');
+  // A table often lies among structures or images, and a plot among tables. VASP's other files have no extension.
+  const rivals = usable.filter((name) => isOtherData(name) && extensionOf(name) !== '').length;
+  const prevailing = [isStructureFile, isImage].filter((test) => usable.filter(test).length > rivals);
   const data = new Set(
-    [isMoleculeFile, isOtherData, isDataFile].map((test) => usable.filter(test)).find(({ length }) => length > 0),
+    [isMoleculeFile, ...prevailing, isOtherData, isDataFile]
+      .map((test) => usable.filter(test))
+      .find(({ length }) => length > 0),
   );
   if (data.size === 0) throw new InputError(`${folder}: the folder has no data files`);
   const others = names.filter((name) => !data.has(name));

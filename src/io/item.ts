@@ -16,8 +16,10 @@ export interface ItemOrigin {
 export interface ItemNotes {
   /** Another name by which to find its targets: the stem of a lone molecule's file, or the label of a stacked row. */
   readonly alias?: string;
-  /** The `key=value` pairs of an extended XYZ comment line. */
+  /** The `key=value` pairs of an extended XYZ comment line, an SDF file's data fields, or a TU folder's labels. */
   readonly properties?: Readonly<Record<string, string>>;
+  /** Those of `properties` that are classes, even if they look like numbers. */
+  readonly classKeys?: readonly string[];
   readonly origin?: ItemOrigin;
 }
 
@@ -37,4 +39,12 @@ export function warn(options: WarningOptions, message: string): void {
 /** The name of item `index` of the `count` in a file that does not name them. */
 export function numberedName(stem: string, index: number, count: number): string {
   return count === 1 ? stem : `${stem}-${index + 1}`;
+}
+
+/** Items with no name get the file's, and a lone item with a name answers to the file's too. */
+export function withNames(stem: string, items: readonly Item[]): Item[] {
+  return items.map((item, index) => {
+    if (!item.name) return { ...item, name: numberedName(stem, index, items.length) };
+    return items.length === 1 ? { ...item, alias: stem } : item;
+  });
 }

@@ -5,7 +5,7 @@ import { type Item, numberedName, type WarningOptions, warn } from './item.ts';
 export interface ItemFile {
   readonly name: string;
   readonly items: readonly Item[];
-  readonly isXyz: boolean;
+  readonly hasTitles?: boolean;
 }
 
 /**
@@ -18,8 +18,8 @@ export function withUniqueNames(files: readonly ItemFile[], options: WarningOpti
   let names = items.map(({ name }) => name);
   const repeated = repeatsIn(names);
   if (repeated.size === 0) return items;
-  const frameNames = files.flatMap(({ name, items, isXyz }) =>
-    items.map((_, i) => (isXyz ? numberedName(stemOf(name), i, items.length) : undefined)),
+  const frameNames = files.flatMap(({ name, items, hasTitles }) =>
+    items.map((_, i) => (hasTitles ? numberedName(stemOf(name), i, items.length) : undefined)),
   );
   const withFolder = (name: string, i: number): string => {
     const stem = stemOf(paths[i]);

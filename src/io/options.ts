@@ -36,6 +36,10 @@ export interface ParseOptions {
   readonly delimiter?: keyof typeof DELIMITERS;
   /** Take the atoms of a periodic cell as an isolated cluster. */
   readonly cluster?: boolean;
+  /** Use the cell of a PDB, mmCIF, MOL2 or GRO file, which is otherwise passed over. */
+  readonly periodic?: boolean;
+  /** A number at each vertex: a PLY property, `label` or an attribute's number in a TU folder, or an edge list's `loops`. */
+  readonly vertexColumn?: string;
   /** The elements of the atom types 1, 2 and so on. */
   readonly atomTypes?: readonly string[];
   /** Options that earlier files were read with, such as a model's. They apply where none is given here. */
@@ -46,7 +50,7 @@ export interface ParseOptions {
 
 export const TABLE_OPTIONS = ['columns', 'splitBy', 'stack', 'header', 'delimiter'] as const;
 /** The options that only some formats take. */
-export const FORMAT_OPTIONS = [...TABLE_OPTIONS, 'cluster', 'atomTypes'] as const;
+export const FORMAT_OPTIONS = [...TABLE_OPTIONS, 'cluster', 'periodic', 'atomTypes', 'vertexColumn'] as const;
 export const READING_OPTIONS = ['input', 'raw', 'filtration', 'window', ...FORMAT_OPTIONS] as const;
 
 /** What a reader goes by. `given` leaves out the options that came from `like`. */
@@ -74,6 +78,7 @@ export function readSettings(options: ParseOptions): ReadSettings {
   const isOtherKind = given.input && options.like?.input && given.input !== options.like.input;
   for (const key of ['columns', 'atomTypes']) if (key in given) given[key] = [given[key]].flat().map(String);
   const settings: ReadSettings = { ...(!isOtherKind && options.like), ...given, given };
+  if (given.cluster && given.periodic) throw new InputError('cluster and periodic contradict each other');
   if (settings.input) checkChoice('input', settings.input, INPUT_KINDS);
   if (settings.delimiter) checkChoice<string>('delimiter', settings.delimiter, Object.keys(DELIMITERS));
   return settings;
@@ -86,6 +91,7 @@ export function numbersKind(fileName: string, { input, raw, filtration, window, 
   if (/\.pers(\.gz)?$/i.test(fileName)) return 'diagrams';
   if (isMoleculeFile(fileName) || given?.input === 'xyz') return 'points';
   if (input && input !== 'xyz') return input;
+  if (filtration === 'extended' || /\.edge(s|list)(\.gz)?$/i.test(fileName)) return 'edges';
   if (filtration === 'cubical') return 'image';
   if (filtration === 'sublevel' || window) return 'series';
   if (!raw && !filtration) return 'diagrams';

@@ -229,7 +229,7 @@ test.each([
   ['d.csv', 'name,birth,death,format_version\na,0,1,3\n', /newer version/],
   ['d.csv', '', /the file is empty/],
   ['d.npz', 'PK', /not a whole \.npz file/],
-  ['d.pdb', 'ATOM', /\.pdb files are not read/],
+  ['d.stl', 'solid', /\.stl files are not read/],
   ['d.txt', '0 1\n3 2\n', /line 2: the bar \(3, 2\) dies before it is born.*--filtration/],
   ['d.txt', '0 1\n1 0 1\n', /line 2: there are 3 numbers/],
   ['d.txt', 'persistence intervals in dim 0:\n [0,1)\n [0,\n', /line 3: expected an interval/],

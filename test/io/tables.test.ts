@@ -114,7 +114,7 @@ test.each([
   ['names and notes', 'a,b,c,specimen,note\n0.5,1,2.5,s1,"odd, it seems"\n3.5,4.5,5.5,s2,\n'],
   ['JSON records', '[{"x": 0.5, "y": 1, "z": 2.5}, {"z": 5.5, "y": 4.5, "x": 3.5}]'],
   ["pandas' JSON", '{"x": {"0": 0.5, "1": 3.5}, "y": {"0": 1, "1": 4.5}, "z": {"0": 2.5, "1": 5.5}}'],
-  ["ModelNet's OFF", 'OFF2 1 0\n0.5 1 2.5\n3.5 4.5 5.5\n3 0 1 1\n', 'c.off'],
+  ["ModelNet's OFF", 'OFF2 0 0\n0.5 1 2.5\n3.5 4.5 5.5\n', 'c.off'],
   ['OFF with colours', 'COFF\n# two\n2 0 0\n0.5 1 2.5 9 9 9 1\n3.5 4.5 5.5 9 9 9 1\n', 'c.off'],
   ["GUDHI's nOFF", 'nOFF\n3 2 0 0\n0.5 1 2.5\n3.5 4.5 5.5\n', 'c.off'],
   [
@@ -191,7 +191,7 @@ test.each([
   ['birth,persistence\n0.1,0.5\n', {}, /"persistence", and none headed "death"/],
   ['x,y\n0.1,0.5\n', {}, /--filtration or --input/],
   ['name,x,y\na,0,1\n#b,oops,2\n', RAW, /line 3: column x is "oops"/],
-  ['ply\nformat binary_little_endian 1.0\n', {}, /only text PLY/],
+  ['ply\nformat binary_little_endian 1.0\n', {}, /no end_header/],
   ['OFF\n3 0 0\n0 0 0\n', {}, /vertex 2 of 3/],
   ['1,2\n', { colums: [1] }, /no option "colums"; did you mean "columns"/],
 ])('%j with %j is refused', async (text, options, message) => {

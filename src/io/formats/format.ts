@@ -9,6 +9,8 @@ export interface FileFormat {
   readonly extensions: readonly string[];
   /** The reading options that it takes, besides those that say what its numbers mean. */
   readonly options?: readonly (typeof FORMAT_OPTIONS)[number][];
+  /** Whether its items' own names may be titles that repeat, so that the file's name is then better. */
+  readonly hasTitles?: boolean;
   /** Default: the file has one of `extensions`. */
   recognises?(file: DataFile, settings: ReadSettings): boolean;
   /** For a format that can hold a table, of data or of targets. */

@@ -6,21 +6,35 @@ import type { RowSource } from '../table/rows.ts';
 import { delimitedText } from './delimited.ts';
 import type { FileFormat } from './format.ts';
 import { json } from './json.ts';
+import { obj, off, ply } from './meshes.ts';
 import { npy } from './npy.ts';
 import { npz } from './npz.ts';
-import { off } from './off.ts';
 import { perseus } from './perseus.ts';
-import { ply } from './ply.ts';
+import { png } from './png.ts';
 import { ripser } from './ripser.ts';
+import { isStructureFile, STRUCTURE_FORMATS } from './structures.ts';
 import { xlsx } from './xlsx.ts';
 import { xyz } from './xyz.ts';
 
 /** The first that recognises a file reads it. Binary formats come first, since the others look at the text. */
-const FORMATS: readonly FileFormat[] = [npy, npz, xlsx, ply, json, xyz, off, ripser, perseus, delimitedText];
+const FORMATS: readonly FileFormat[] = [
+  npy,
+  npz,
+  xlsx,
+  ply,
+  png,
+  ...STRUCTURE_FORMATS,
+  obj,
+  json,
+  xyz,
+  off,
+  ripser,
+  perseus,
+  delimitedText,
+];
 
 /** Some of these would pass for a table with a long title. */
-const NOT_READ =
-  /^(pdb|cif|sdf|mol2?|gro|poscar|lammpstrj|obj|stl|pcd|vtk|pgm|mtx|zip|xls|ods|png|jpe?g|tiff?|pkl|h5|mat|rds|parquet)$/;
+const NOT_READ = /^(bcif|stl|pcd|vtk|pgm|mtx|zip|xls|ods|jpe?g|tiff?|pkl|h5|mat|rds|parquet)$/;
 
 export function formatOf(file: DataFile, settings: ReadSettings): FileFormat {
   if (NOT_READ.test(file.extension)) {
@@ -39,5 +53,5 @@ export async function rowsOf(file: DataFile, settings: ReadSettings = { given: {
 
 export function isDataFile(fileName: string): boolean {
   const extension = extensionOf(fileName);
-  return FORMATS.some(({ extensions }) => extensions.includes(extension));
+  return isStructureFile(fileName) || FORMATS.some(({ extensions }) => extensions.includes(extension));
 }

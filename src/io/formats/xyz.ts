@@ -5,7 +5,7 @@ import { cellFromParameters } from '../cell.ts';
 import { elementOf } from '../elements.ts';
 import { type DataFile, detached, Lines } from '../file.ts';
 import { isMoleculeFile } from '../file-names.ts';
-import { type ItemNotes, numberedName } from '../item.ts';
+import { type ItemNotes, withNames } from '../item.ts';
 import { checkLimit, MAX_COMMENT_CHARACTERS, MAX_ITEMS, MAX_POINTS, withCommas } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import { isNumber, NumberReader } from '../table/numbers.ts';
@@ -31,6 +31,7 @@ const LAMMPS_COMMENT = /^Atoms\. Timestep:/;
 export const xyz: FileFormat = {
   extensions: ['xyz', 'extxyz'],
   options: ['cluster', 'atomTypes'],
+  hasTitles: true,
   recognises({ name, head }, { input, given }) {
     // Scanners write bare rows of coordinates under the same extension.
     const words = /\S.*/.exec(head)?.[0].split(/[\s,]+/, 3) ?? [];
@@ -38,11 +39,7 @@ export const xyz: FileFormat = {
     return isMoleculeFile(name) || given.input === 'xyz' || (input === 'xyz' && /^\d+$/.test(words[0]) && !words[1]);
   },
   items(file, settings) {
-    const frames = new FrameReader(file, settings).frames();
-    return frames.map((frame, index) => {
-      if (!frame.name) return { ...frame, name: numberedName(file.stem, index, frames.length) };
-      return frames.length === 1 ? { ...frame, alias: file.stem } : frame;
-    });
+    return withNames(file.stem, new FrameReader(file, settings).frames());
   },
 };
 

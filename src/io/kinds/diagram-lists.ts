@@ -3,7 +3,7 @@
 import { InputError } from '../../core/errors.ts';
 import { BAR_COLUMNS, type ColumnDefinition } from '../../diagram/columns.ts';
 import type { Diagram } from '../../diagram/diagram.ts';
-import type { Filtration } from '../../diagram/filtration.ts';
+import { EXTENDED_KINDS, type Filtration } from '../../diagram/filtration.ts';
 import type { DataFile } from '../file.ts';
 import { isRecord, isStoredDiagrams, numberOf, VERSION } from '../formats/diagram-json.ts';
 import { numberedName } from '../item.ts';
@@ -27,10 +27,37 @@ export function diagramsFromJson(file: DataFile, json: unknown): Diagram[] {
     return Object.entries(json).map(([name, diagram]) => readDiagram(file, name, diagram));
   }
   const list = listOf(json, fileName, 'diagrams');
-  if (Array.isArray(list[0]) && list[0].length > 0 && !Array.isArray(list[0][0])) {
+  if (
+    (extendedLists(list) && list.flat().length > 0) ||
+    (Array.isArray(list[0]) && list[0].length > 0 && !Array.isArray(list[0][0]))
+  ) {
     return [readDiagram(file, stem, list)];
   }
   return list.map((diagram, i) => readDiagram(file, numberedName(stem, i, list.length), diagram));
+}
+
+/**
+ * GUDHI's `extended_persistence()`: four lists of [dimension, [birth, death]], all finite, of which the second and
+ * fourth run downwards. Those are turned round. Its `persistence()` always has an infinite bar.
+ */
+function extendedLists(value: unknown): object[] | undefined {
+  if (!Array.isArray(value) || value.length !== EXTENDED_KINDS.length) return undefined;
+  const fits = (bar: unknown, kind: number): boolean => {
+    const ends: unknown = Array.isArray(bar) && bar[1];
+    return (
+      Array.isArray(ends) &&
+      ends.length === 2 &&
+      ends.every(Number.isFinite) &&
+      (kind % 2 ? ends[0] >= ends[1] : ends[0] <= ends[1])
+    );
+  };
+  const isExtended = value.every((bars, kind) => Array.isArray(bars) && bars.every((bar) => fits(bar, kind)));
+  if (!isExtended) return undefined;
+  return (value as [number, number[]][][]).map((bars, kind) => ({
+    channel: EXTENDED_KINDS[kind],
+    dimension: kind % 2,
+    points: bars.map(([dimension, ends]) => [dimension, ends.toSorted((a, b) => a - b)]),
+  }));
 }
 
 function listOf(value: unknown, place: string, things: string): unknown[] {
@@ -39,7 +66,9 @@ function listOf(value: unknown, place: string, things: string): unknown[] {
 }
 
 function readDiagram(file: DataFile, defaultName: string, value: unknown): Diagram {
-  const record: Record<string, unknown> = isRecord(value) ? value : { bars: [{ points: value }] };
+  const record: Record<string, unknown> = isRecord(value)
+    ? value
+    : { bars: extendedLists(value) ?? [{ points: value }] };
   const name = typeof record.name === 'string' ? record.name : defaultName;
   const place = `${file.name}: ${name}`;
   const keyed = 'bars' in record ? undefined : dimensionsOfKeys(file, Object.keys(record));

@@ -173,17 +173,32 @@ function fromTriangle(block: NumberBlock, half: Half, diagonal: number): Triangl
 }
 
 /** Rows of `i j length`. Points are counted from 0, or from 1 if the least that is named is 1. */
-export function edgesFromBlock(file: DataFile, { name, shape, values, placeOf }: NumberBlock): EdgeList {
-  if (shape.length !== 2 || shape[1] !== 3) {
-    throw new InputError(`${placeOf(0)}: an edge list has the 3 columns i, j and length, not ${shape.at(-1)}`);
+export function edgesFromBlock(
+  file: DataFile,
+  { name, shape, values, placeOf }: NumberBlock,
+  vertexColumn?: string,
+): EdgeList {
+  const width = shape[1];
+  if (shape.length !== 2 || (width !== 2 && width !== 3)) {
+    throw new InputError(
+      `${placeOf(0)}: an edge list has the 3 columns i, j and length, or the first 2, not ${shape.at(-1)}`,
+    );
   }
+  if (vertexColumn !== undefined && (vertexColumn !== 'loops' || width !== 3)) {
+    throw new InputError(
+      `${placeOf(0)}: an edge list gives vertices their values in rows of i, i and value, with --vertex-column loops`,
+    );
+  }
+  const loops = new Map<number, number>();
   const ends = new Int32Array(2 * shape[0]);
   const lengths = new Float64Array(shape[0]);
   const named = new Set<number>();
   let size = 0;
   let count = 0;
-  for (let start = 0; start < values.length; start += 3) {
-    const [i, j, length] = [values[start], values[start + 1], values[start + 2]];
+  for (let start = 0; start < values.length; start += width) {
+    const [i, j] = [values[start], values[start + 1]];
+    if (vertexColumn && i === j) loops.set(i, values[start + 2]);
+    const length = width === 3 && !(vertexColumn && i === j) ? values[start + 2] : +(i !== j);
     if (!Number.isInteger(i) || !Number.isInteger(j) || i < 0 || j < 0) {
       throw new InputError(`${placeOf(start)}: an edge's ends must be whole numbers from 0, not ${i} and ${j}`);
     }
@@ -199,9 +214,25 @@ export function edgesFromBlock(file: DataFile, { name, shape, values, placeOf }:
     lengths[count++] = length;
   }
   const first = !named.has(0) && named.has(1) ? 1 : 0;
-  if (first) file.warn('no edge names point 0, so points are counted from 1; add the row 0 0 0 if there is a point 0');
+  if (first)
+    file.warn(
+      `no edge names point 0, so points are counted from 1; add the row 0 0${width === 3 ? ' 0' : ''} if there is a point 0`,
+    );
   if (2 * named.size < size)
     file.warn(`only ${named.size} of the points up to ${size - 1} are named; the others stay apart`);
   const counted = ends.slice(0, 2 * count).map((end) => end - first);
-  return { kind: 'edges', name, size: size - first, ends: counted, lengths: lengths.slice(0, count) };
+  const valueAt = (_: unknown, point: number): number => {
+    const value = loops.get(point + first);
+    if (value !== undefined) return value;
+    throw new InputError(`${file.name}: no row gives point ${point + first} its value`);
+  };
+  return {
+    kind: 'edges',
+    name,
+    size: size - first,
+    ends: counted,
+    lengths: lengths.slice(0, count),
+    ...(width === 2 && { unweighted: true }),
+    ...(vertexColumn && { vertexValues: Float64Array.from({ length: size - first }, valueAt) }),
+  };
 }

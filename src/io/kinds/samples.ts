@@ -32,7 +32,8 @@ function toSample(file: DataFile, block: NumberBlock, kind: RawKind, settings: R
     );
   }
   evenRows(block);
-  if (kind === 'edges') return edgesFromBlock(file, block);
+  if (kind === 'edges') return edgesFromBlock(file, block, settings.vertexColumn);
+  if (settings.given.vertexColumn) file.warn('--vertex-column is ignored, since this is not read as an edge list');
   if (kind === 'image') return toImage(block);
   return kind === 'series' ? toSeries(block, settings) : toPoints(file, block);
 }

@@ -2,13 +2,10 @@ import { Buffer } from 'node:buffer';
 import { createReadStream, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import process from 'node:process';
-import { InputError } from '../../core/errors.ts';
-import { someOf } from '../../core/faults.ts';
 import { didYouMean } from '../../core/suggest.ts';
-import { extensionOf, isMoleculeFile } from '../file-names.ts';
-import { isDataFile } from '../formats/index.ts';
+import { dataFilesAmong } from '../folder.ts';
 import { parseMatrix, type StoredMatrix } from '../formats/matrix.ts';
-import { type Item, type WarningOptions, warn } from '../item.ts';
+import type { Item, WarningOptions } from '../item.ts';
 import { checkLimit, MAX_FILE_BYTES, MAX_PIPE_BYTES } from '../limits.ts';
 import type { ParseOptions } from '../options.ts';
 import { type InputFile, parseFiles } from '../parse.ts';
@@ -68,8 +65,8 @@ function readFault(path: string, error: unknown): unknown {
 }
 
 /**
- * A folder and its subfolders give their molecules if they have any, else their other data files, else their
- * workbooks, in natural order: 2 before 10. `except` is a table of targets that may lie among them.
+ * The data files of a folder and its subfolders, in natural order: 2 before 10.
+ * `except` is a table of targets that may lie among them.
  */
 export function filesAt(path: string, options: WarningOptions, except?: string): string[] {
   let names: string[];
@@ -79,26 +76,7 @@ export function filesAt(path: string, options: WarningOptions, except?: string):
   } catch (error) {
     throw readFault(path, error);
   }
-  // A matrix that we stored has its record beside it.
-  const matrices = new Set(
-    names.filter((name) => name.endsWith('.npy.json')).flatMap((name) => [name, name.slice(0, -'.json'.length)]),
-  );
-  const usable = names.filter(
-    (name) => !/^(readme|licen[cs]e|copying)\b/i.test(basename(name)) && !matrices.has(name) && !name.endsWith('/'),
-  );
-  const isOtherData = (name: string): boolean =>
-    extensionOf(name) !== 'xlsx' && (isDataFile(name) || extensionOf(name) === '');
-  const data = new Set(
-    [isMoleculeFile, isOtherData, isDataFile].map((test) => usable.filter(test)).find(({ length }) => length > 0),
-  );
-  if (data.size === 0) throw new InputError(`${path}: the folder has no data files`);
-  const others = names.filter((name) => !data.has(name));
-  if (others.length > 0) warn(options, `${path}: passed over ${someOf(others)}`);
-  const folders = new Set([...data].map(dirname));
-  if (folders.delete('.') && folders.size > 0) {
-    warn(options, `${path}: besides its own files, those in ${someOf([...folders])} are read`);
-  }
-  return [...data].map((name) => join(path, name));
+  return dataFilesAmong(path, names, options).map((name) => join(path, name));
 }
 
 /** A folder that is not entered ends in a slash: a link, which may form a loop, or an unfinished matrix. */

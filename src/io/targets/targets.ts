@@ -74,9 +74,12 @@ export function joinTargets<Named extends NamedItem>(
   checkRowsDiffer(table, items, rows);
   const numbers = (column: number): number[] => numbersIn(table, column, rows);
   const labels = (column: number): string[] => labelsIn(table, column, rows, options);
+  const areClasses =
+    !givenTable && target !== undefined && items.every(({ classKeys }) => classKeys?.includes(table.columns[target]));
   return {
     items,
-    targets: target === undefined ? [] : holdsNumbers(table, target, rows) ? numbers(target) : labels(target),
+    targets:
+      target === undefined ? [] : !areClasses && holdsNumbers(table, target, rows) ? numbers(target) : labels(target),
     ...(group !== undefined && { groups: labels(group) }),
     ...(options.covariates && {
       covariates: Object.fromEntries(covariates.map((column) => [table.columns[column], numbers(column)])),

@@ -85,7 +85,10 @@ test('a cup has two arms from above, one piece from below, and the same in dark 
     [0, 4],
   ]);
   expect(await bars(CUP, { function: 'height', toward: [-1, 0] })).toEqual([[1, 4]]);
-  assertSameBars(await bars(CUP, { function: 'radial', centre: [0, 0] }), [[0, 6], [4, Math.hypot(1, 4)]]);
+  assertSameBars(await bars(CUP, { function: 'radial', centre: [0, 0] }), [
+    [0, 6],
+    [4, Math.hypot(1, 4)],
+  ]);
   const inverted = { ...CUP, values: CUP.values.map((value) => 9 - value) };
   const [light, dark] = await Promise.all(
     [CUP, inverted].map(async (image) => {

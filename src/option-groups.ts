@@ -63,6 +63,7 @@ export function optionGroups(): Record<OptionGroup, Record<string, FormOption>> 
     },
     model: {
       model: { type: MODELS, help: 'the estimator' },
+      balance: { type: 'boolean', help: 'treat the classes as equally common' },
       bandwidth: { type: 'number', value: 'h', help: "the kernel's bandwidth" },
       ...ESTIMATOR_OPTIONS,
     },

@@ -1,18 +1,21 @@
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { InputError } from '../core/errors.ts';
+import { explanationsToCsv, explanationsToXyz } from '../io/explanation-files.ts';
 import { unpack } from '../io/formats/gzip.ts';
-import type { StoredMatrix } from '../io/formats/matrix.ts';
 import type { Item, ItemNotes } from '../io/item.ts';
 import { readBytes } from '../io/node/read.ts';
-import { tableToCsv } from '../io/table/csv.ts';
-import { type TableOptions, tableOfProperties } from '../io/table/table.ts';
+import { writeOutput } from '../io/node/write.ts';
+import { predictionsToCsv } from '../io/predictions-csv.ts';
+import { type Table, type TableOptions, tableOfProperties } from '../io/table/table.ts';
 import { joinTargets } from '../io/targets/targets.ts';
-import { linearPartOf } from '../learn/estimator.ts';
 import type { Predictors } from '../learn/observations.ts';
-import type { AnyModel } from '../pipeline/model.ts';
+import { checkExplains, type Explanation, explain } from '../pipeline/explain.ts';
+import { type AnyModel, neededColumns } from '../pipeline/model.ts';
 import { modelFromJson } from '../pipeline/model-file.ts';
 import { predict } from '../pipeline/predict.ts';
-import { flagOf } from './defined-flags.ts';
+import { scorePredictions, testSummary } from '../pipeline/predictions.ts';
+import { blocksText } from '../pipeline/score-text.ts';
 import { numberValue } from './flags.ts';
 import { addJoinOptions, diagramOptions, type InputFlags, inputCommand, outputFormat } from './options.ts';
 import { readOwnMatrix, rowItems } from './own-matrix.ts';
@@ -21,10 +24,12 @@ import { runSession, type Session } from './session.ts';
 interface PredictFlags extends InputFlags, TableOptions {
   readonly coverage?: number;
   readonly targets?: string;
+  readonly target?: string;
   readonly group?: string;
+  readonly explain?: string[];
 }
 
-const TABLE_FLAGS = ['targets', 'nameColumn', 'namePattern', 'inOrder'] as const;
+type Row = { readonly name: string } & ItemNotes;
 
 export function register(program: Command): void {
   const command = inputCommand(
@@ -39,8 +44,14 @@ export function register(program: Command): void {
     )
     .option('-o, --output <file>', 'a .csv file (default: standard output)')
     .option('--coverage <share>', 'the share of targets that the intervals should hold (default: 0.9)', numberValue)
-    .optionsGroup('For a robinson model:')
-    .option('--targets <file>', "a table of the items' groups and covariates (default: the keys of extended XYZ)")
+    .option(
+      '--explain <file>',
+      "write each bar's and atom's share as .csv, or each atom's as .xyz; give it twice for both",
+      (path: string, earlier: string[] = []) => [...earlier, path],
+    )
+    .optionsGroup('Known targets, groups and covariates:')
+    .option('--targets <file>', 'a table with a row for each item (default: the keys of extended XYZ)')
+    .option('--target <column>', "score the predictions against this (default: the model's target, if it is there)")
     .option('--group <column>', 'the column of groups (default: the one that fit used)')
     .action(run);
   addJoinOptions(command);
@@ -48,6 +59,10 @@ export function register(program: Command): void {
 
 function run(modelPath: string, paths: string[], flags: PredictFlags): Promise<void> {
   outputFormat(flags.output, ['csv']);
+  for (const path of flags.explain ?? []) {
+    outputFormat(path, ['csv', 'xyz', 'extxyz']);
+    if (resolve(path) === resolve(flags.output ?? '-')) throw new InputError(`${path} is the output too`);
+  }
   return runSession(flags, async (session) => {
     session.protect([modelPath]);
     const bytes = (await unpack(modelPath, await readBytes(modelPath))) as Uint8Array;
@@ -56,39 +71,65 @@ function run(modelPath: string, paths: string[], flags: PredictFlags): Promise<v
     const inputs = model.precomputed
       ? await readOwnMatrix(session, paths, flags)
       : await itemsFor(session, model, paths, flags);
-    const predictions = await predict(model, inputs, {
+    const rows: Row[] = Array.isArray(inputs) ? inputs : flags.targets ? rowItems(inputs, flags) : [];
+    const table = (await session.table()) ?? tableOfProperties(rows);
+    const targets = knownTargets(session, model, rows, table, flags);
+    const options = {
       ...diagramOptions(flags),
-      ...(await predictorsOf(session, model, inputs, flags)),
+      ...predictorsOf(session, model, rows, table, flags),
       ...session.compute,
-      coverage: flags.coverage,
-    });
-    const bounds = model.classes ? [] : (['lower', 'upper'] as const);
-    const content = tableToCsv(
-      ['name', 'prediction', ...bounds, 'in_domain', 'nearest_distance', 'nearest'],
-      predictions.map((row) => [
-        row.name,
-        row.prediction,
-        ...bounds.map((bound) => row[bound]),
-        row.inDomain,
-        row.nearestDistance,
-        row.nearest,
-      ]),
-    );
-    await session.finish({ content, json: { predictions } });
+    };
+    const predictions = await predict(model, inputs, { ...options, coverage: flags.coverage });
+    const score = targets && scorePredictions(model, predictions, targets);
+    if (flags.explain) await writeExplanations(flags.explain, await explain(model, inputs as Item[], options), rows);
+    const text = score && blocksText(testSummary(score));
+    await session.finish({ content: predictionsToCsv(model, predictions), text, json: { predictions, score } });
   });
 }
 
-function checkFlags({ estimator, classes }: AnyModel, flags: PredictFlags): void {
-  const linearPart = linearPartOf(estimator);
-  const idle = [
-    ...(linearPart ? [] : TABLE_FLAGS),
-    ...(linearPart?.intercepts.length ? [] : (['group'] as const)),
-    ...(classes ? (['coverage'] as const) : []),
-  ].find((flag) => flags[flag] !== undefined);
-  if (!idle) return;
-  const why =
-    idle === 'coverage' ? 'a class has no interval' : `it takes no groups${linearPart ? '' : ' or covariates'}`;
-  throw new InputError(`${flagOf(idle)} does not apply to this ${estimator.model} model: ${why}`);
+function checkFlags(model: AnyModel, flags: PredictFlags): void {
+  if (flags.explain) checkExplains(model);
+  const refuse = (flag: string, why: string): never => {
+    throw new InputError(`${flag} does not apply to this ${model.estimator.model} model: ${why}`);
+  };
+  if (flags.group !== undefined && !neededColumns(model).group) refuse('--group', 'it takes no groups');
+  if (flags.coverage !== undefined && model.classes) refuse('--coverage', 'a class has no interval');
+}
+
+async function writeExplanations(paths: string[], explanations: Explanation[], items: readonly Row[]): Promise<void> {
+  const contents = paths.map((path) =>
+    (outputFormat(path, ['csv', 'xyz', 'extxyz']) === 'csv' ? explanationsToCsv : explanationsToXyz)(
+      explanations,
+      items,
+    ),
+  );
+  for (const [k, path] of paths.entries()) await writeOutput(path, contents[k]);
+}
+
+/** A target that was not asked for is scored only if every item has one. */
+function knownTargets(
+  session: Session,
+  model: AnyModel,
+  rows: readonly Row[],
+  table: Table | undefined,
+  flags: PredictFlags,
+): number[] | string[] | undefined {
+  const { onWarning } = session.compute;
+  const { group, covariates } = neededColumns(model);
+  // --in-order implies that name, whether or not the table has targets.
+  const named = flags.inOrder && flags.target === 'target' ? undefined : flags.target;
+  const target = named ?? model.targetName ?? 'target';
+  const isAsked = named !== undefined || (flags.targets !== undefined && !group && covariates.length === 0);
+  if (!isAsked && !table?.columns.includes(target)) return undefined;
+  try {
+    const { targets } = joinTargets(rows, table, { target, onWarning });
+    if (!model.classes && typeof targets[0] === 'string') throw new InputError(`${target} holds text, not numbers`);
+    return targets;
+  } catch (error) {
+    if (isAsked || !(error instanceof InputError)) throw error;
+    onWarning(`the predictions are not scored: ${error.message}`);
+    return undefined;
+  }
 }
 
 /** New files, read as the training files were. */
@@ -101,18 +142,16 @@ async function itemsFor(session: Session, model: AnyModel, paths: string[], flag
   return items;
 }
 
-async function predictorsOf(
+function predictorsOf(
   session: Session,
-  { estimator: fitted, groupName = 'group' }: AnyModel,
-  inputs: Item[] | StoredMatrix,
+  model: AnyModel,
+  items: readonly Row[],
+  table: Table | undefined,
   flags: PredictFlags,
-): Promise<Predictors> {
-  const estimator = linearPartOf(fitted);
-  if (!estimator) return {};
-  const items: ({ name: string } & ItemNotes)[] = Array.isArray(inputs) ? inputs : rowItems(inputs, flags);
-  const group = estimator.intercepts.length > 0 ? (flags.group ?? groupName) : undefined;
-  const covariates = estimator.slopes.map(({ name }) => name);
-  const table = (await session.table()) ?? tableOfProperties(items);
+): Predictors {
+  const { group: own, covariates } = neededColumns(model);
+  if (!own && covariates.length === 0) return {};
+  const group = own && (flags.group ?? own);
   if (!table) {
     throw new InputError(
       `this model needs each item's ${[group ?? [], covariates].flat().join(', ')}; give a table with --targets`,

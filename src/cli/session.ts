@@ -20,7 +20,8 @@ import { printMessage, printOutput } from './messages.ts';
 import { diagramOptions, type InputFlags, parseOptions, type TargetFlags } from './options.ts';
 import { openProgress, type ProgressDisplay } from './progress.ts';
 
-export type SessionFlags = InputFlags & Partial<TargetFlags> & { readonly report?: string };
+export type SessionFlags = InputFlags &
+  Partial<TargetFlags> & { readonly report?: string; readonly explain?: readonly string[] };
 
 /** What a command produces. */
 export interface Outcome {
@@ -44,7 +45,9 @@ export class Session {
   constructor(flags: SessionFlags, progress: ProgressDisplay | undefined) {
     this.#flags = flags;
     this.#progress = progress;
-    this.#outputs = [flags.output, flags.report].filter((path): path is string => path !== undefined && path !== '-');
+    this.#outputs = [flags.output, flags.report, ...(flags.explain ?? [])].filter(
+      (path): path is string => path !== undefined && path !== '-',
+    );
     for (const path of this.#outputs) checkWritable(path);
     this.compute = {
       ...computeOptions(flags),

@@ -12,10 +12,15 @@ export function checkCoverage(coverage: number): number {
 
 /**
  * The half-width of a cross-conformal interval: of n held-out errors, the ⌈coverage · (n + 1)⌉-th smallest. Undefined
- * if there are too few errors to reach that coverage.
+ * if there are too few errors to reach that coverage. With `widths`, each error and the result are in units of those.
  */
-export function conformalRadius(targets: Float64Array, heldOut: Float64Array, coverage: number): number | undefined {
-  const errors = targets.map((target, i) => Math.abs(target - heldOut[i])).sort();
+export function conformalRadius(
+  targets: Float64Array,
+  heldOut: Float64Array,
+  coverage: number,
+  widths?: Float64Array,
+): number | undefined {
+  const errors = targets.map((target, i) => Math.abs(target - heldOut[i]) / (widths?.[i] || 1)).sort();
   // 0.07 × 100 is a little over 7 in floating point.
   return errors[Math.ceil(coverage * (errors.length + 1) - 1e-9) - 1];
 }

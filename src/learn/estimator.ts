@@ -7,6 +7,7 @@ import { knn } from './estimators/neighbours.ts';
 import { kreinRidge } from './estimators/ridge.ts';
 import { type PartiallyLinear, robinson } from './estimators/robinson.ts';
 import { kreinSvm } from './estimators/svm.ts';
+import type { Mixture } from './mixture/mixture.ts';
 import type { Design } from './observations.ts';
 import type { Training } from './training.ts';
 import type { KernelBlock } from './view.ts';
@@ -22,12 +23,15 @@ export type Estimator = Tagged<(typeof LIST)[number]>;
 export type ModelName = Estimator['model'];
 
 export const ESTIMATOR_DEFINITIONS: readonly EstimatorDefinition<ModelName>[] = LIST;
-export const MODELS: readonly ModelName[] = /* @__PURE__ */ LIST.map(({ name }) => name);
+const NAMES: readonly ModelName[] = /* @__PURE__ */ LIST.map(({ name }) => name);
+/** `best-single` is the best by validation of the estimators above, on one kernel. */
+export type ModelChoice = 'mixture' | 'best-single' | ModelName;
+export const MODELS: readonly ModelChoice[] = /* @__PURE__ */ (() => ['mixture', 'best-single', ...NAMES] as const)();
 export const ESTIMATOR_OPTIONS: OptionDefinitions<EstimatorOptions> = /* @__PURE__ */ (() =>
   Object.assign({}, ...LIST.map(({ options }) => options)))();
 
 export function estimatorDefinition(model: ModelName): EstimatorDefinition<ModelName> {
-  return ESTIMATOR_DEFINITIONS[MODELS.indexOf(checkChoice('model', model, MODELS))];
+  return ESTIMATOR_DEFINITIONS[NAMES.indexOf(checkChoice('model', model, NAMES))];
 }
 
 /** One estimator for each setting. */
@@ -52,7 +56,7 @@ export function estimatorOutputs(
 }
 
 /** The intercepts and slopes of an estimator that has them. */
-export function linearPartOf(estimator: Estimator): PartiallyLinear | undefined {
+export function linearPartOf(estimator: Estimator | Mixture): PartiallyLinear | undefined {
   return 'slopes' in estimator ? estimator : undefined;
 }
 

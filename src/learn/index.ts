@@ -1,6 +1,7 @@
 export type { LooBaseline } from './baseline.ts';
-export type { ModelName } from './estimator.ts';
+export type { ModelChoice, ModelName } from './estimator.ts';
 export type { Effect } from './estimators/robinson.ts';
+export type { Mixture } from './mixture/mixture.ts';
 export type { Predictors } from './observations.ts';
 export type { BandwidthCurve } from './selection/bandwidth-search.ts';
 export type { Scheme } from './selection/folds.ts';

@@ -7,12 +7,15 @@ export function rowProducts(a: Matrix, b: Matrix): Matrix {
   return product;
 }
 
-/** Adds a·bᵀ to `sum`. With `lower`, only its lower triangle is sure to be right, for half the work. */
-export function addRowProducts(sum: Matrix, a: Matrix, b: Matrix, lower: boolean): void {
+/**
+ * Adds a·bᵀ to `sum`. With `lower`, only its lower triangle is sure to be right, for half the work. With `triangular`,
+ * `a` is zero below its diagonal.
+ */
+export function addRowProducts(sum: Matrix, a: Matrix, b: Matrix, lower: boolean, triangular = false): void {
   const tile = new Float64Array(9);
   for (let i = 0; i < a.rows; i += 3) {
     for (let j = 0; j < (lower ? i + 1 : b.rows); j += 3) {
-      multiplyTile(a, i, b, j, tile);
+      multiplyTile(a, i, b, j, tile, triangular ? i : 0);
       for (let r = 0; r < 3 && i + r < a.rows; r++) {
         for (let c = 0; c < 3 && j + c < b.rows; c++) sum.values[(i + r) * sum.columns + j + c] += tile[3 * r + c];
       }
@@ -21,7 +24,7 @@ export function addRowProducts(sum: Matrix, a: Matrix, b: Matrix, lower: boolean
 }
 
 /** Three rows by three is as much as the processor's registers hold. Past an edge, the last row is used again. */
-function multiplyTile(a: Matrix, i: number, b: Matrix, j: number, tile: Float64Array): void {
+function multiplyTile(a: Matrix, i: number, b: Matrix, j: number, tile: Float64Array, from: number): void {
   const length = a.columns;
   const x = a.values;
   const y = b.values;
@@ -40,7 +43,7 @@ function multiplyTile(a: Matrix, i: number, b: Matrix, j: number, tile: Float64A
   let s20 = 0;
   let s21 = 0;
   let s22 = 0;
-  for (let k = 0; k < length; k++) {
+  for (let k = from; k < length; k++) {
     const y0 = y[b0 + k];
     const y1 = y[b1 + k];
     const y2 = y[b2 + k];

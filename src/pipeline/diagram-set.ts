@@ -85,7 +85,12 @@ export class DiagramSet implements ItemSet {
 
   roughDistances(items: Int32Array): Promise<Matrix> {
     const quietly = { ...this.#context, backend: 'cpu', onProgress: () => {} } as const;
-    return distanceMatrix(this.#take(items), { ...quietly, metric: 'sliced', directions: ROUGH_DIRECTIONS });
+    return distanceMatrix(this.#take(items), {
+      ...quietly,
+      essential: 'drop',
+      metric: 'sliced',
+      directions: ROUGH_DIRECTIONS,
+    });
   }
 
   /** Fewer channels come first, and so win a tie. */

@@ -83,7 +83,7 @@ export async function computeDiagrams(
   return diagrams as Diagram[];
 }
 
-function checkHasBars(diagrams: readonly Diagram[]): void {
+export function checkHasBars(diagrams: readonly Diagram[]): void {
   if (diagrams.some(({ bars }) => bars.some(({ points }) => points.length > 0))) return;
   const dimensions = diagrams[0].bars.flatMap(({ dimension }) => dimension ?? []);
   const where = dimensions.length > 0 ? ` in homology dimension ${dimensions.join(' and ')}` : '';

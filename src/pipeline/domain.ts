@@ -1,14 +1,15 @@
 // Where a model's validation applies, and why a new item lies outside that.
 import { listOf } from '../core/text.ts';
 import type { Diagram } from '../diagram/diagram.ts';
-import { linearPartOf } from '../learn/estimator.ts';
 import type { Design } from '../learn/observations.ts';
-import type { AnyModel, Domain } from './model.ts';
+import { type AnyModel, type Domain, groupsOf } from './model.ts';
 
 /** A training item's own nearest distance may be found again with another rounding. */
 const ROUNDING = 1e-9;
 /** How much more of a molecule an element may make up than it did of any in training. */
 const SHARE_SLACK = 0.25;
+/** An additive model can be sure of an item that is made of familiar bars, up to this many times as far away. */
+const CONFIDENT_REACH = 3;
 
 /** Undefined unless every diagram is of a molecule. */
 export function elementShares(diagrams: readonly Diagram[]): Domain['elements'] {
@@ -19,6 +20,17 @@ export function elementShares(diagrams: readonly Diagram[]): Domain['elements'] 
       greatest.set(symbol, Math.max(share, greatest.get(symbol) ?? 0));
   }
   return [...greatest.keys()].sort().map((symbol) => ({ symbol, greatestShare: greatest.get(symbol) as number }));
+}
+
+/** Columns named `C atoms` and so on, for these elements or all. Undefined unless every diagram is of a molecule. */
+export function elementCounts(
+  diagrams: readonly Diagram[],
+  elements = elementShares(diagrams),
+): Record<string, Float64Array> | undefined {
+  if (!elements || !diagrams.every(({ composition }) => composition)) return undefined;
+  const counts = (symbol: string): Float64Array =>
+    Float64Array.from(diagrams, (item) => item.composition?.[symbol] ?? 0);
+  return Object.fromEntries(elements.map(({ symbol }) => [`${symbol} atoms`, counts(symbol)]));
 }
 
 function sharesOf(composition: NonNullable<Diagram['composition']>): [symbol: string, share: number][] {
@@ -37,6 +49,8 @@ export function covariateRanges({ covariates }: Design): Domain['covariates'] {
 export interface NewItem extends Pick<Diagram, 'composition'> {
   readonly nearestDistance: number;
   readonly pointDimension?: number;
+  /** Whether a mixture's spread for it is like those of the training items. */
+  readonly confident?: boolean;
 }
 
 /** Why the item in row `i` of the design is outside the domain, in words that follow a count; undefined if it is not. */
@@ -55,11 +69,11 @@ export function whyOutside(model: AnyModel, item: NewItem, design: Design, i: nu
   if (item.nearestDistance < -ROUNDING * Math.abs(precomputed?.greatest ?? 0)) {
     return 'with a kernel value above any in training';
   }
-  if (!(item.nearestDistance <= domain.radius * (1 + ROUNDING))) return 'far from every training item';
+  const reach = domain.radius * (item.confident ? CONFIDENT_REACH : 1);
+  if (!(item.nearestDistance <= reach * (1 + ROUNDING))) return 'far from every training item';
   const group = design.groups?.levels[design.groups.codes[i]];
-  const intercepts = linearPartOf(model.estimator)?.intercepts ?? [];
   // Validation by group scored the model on groups that it had not seen.
-  if (group !== undefined && model.validation.scheme !== 'group' && !intercepts.some(({ name }) => name === group)) {
+  if (group !== undefined && model.validation.scheme !== 'group' && !groupsOf(model).includes(group)) {
     return 'of a new group';
   }
   const beyond = domain.covariates.find(({ name, least, greatest }) => {

@@ -2,11 +2,19 @@
 import { randomLcg } from 'd3-random';
 import { checkChoice, checkPositive, checkWhole, InputError } from '../core/errors.ts';
 import { givenNames, pick } from '../core/options.ts';
+import { SELECT_OPTIONS } from '../diagram/select.ts';
 import type { DistanceMatrix } from '../distance/index.ts';
 import { GEODESIC_KERNELS } from '../kernel/kernels/geodesic.ts';
 import { KERNEL_OWN_OPTIONS, type Kernel, type KernelOwnOptions, kernelList } from '../kernel/settings.ts';
 import type { EstimatorDefinition, EstimatorOptions } from '../learn/definition.ts';
-import { ESTIMATOR_DEFINITIONS, ESTIMATOR_OPTIONS, estimatorDefinition, type ModelName } from '../learn/estimator.ts';
+import {
+  ESTIMATOR_DEFINITIONS,
+  ESTIMATOR_OPTIONS,
+  estimatorDefinition,
+  MODELS,
+  type ModelChoice,
+  type ModelName,
+} from '../learn/estimator.ts';
 import {
   type Labels,
   PREDICTOR_OPTIONS,
@@ -26,16 +34,20 @@ export interface FitOptions extends Predictors, DiagramOptions, KernelOwnOptions
   readonly targets: ArrayLike<number> | readonly string[];
   /** Takes numeric targets as classes. */
   readonly classify?: boolean;
-  /** Default: the best by validation; with covariates, `robinson`. */
-  readonly model?: ModelName;
+  /** Treats the classes as equally common, and so finds more of a rare one. For `mixture`. */
+  readonly balance?: boolean;
+  /** Takes each element's number of atoms as a covariate. A `mixture` always has those. */
+  readonly elementCounts?: boolean;
+  /** Default: `mixture` or, given a kernel, distances or a setting of another model, `best-single`. */
+  readonly model?: ModelChoice;
   /** A kernel, or several to choose from. Default: `gaussian` and `laplacian`. */
   readonly kernel?: Kernel | readonly Kernel[];
   /** Default: chosen by validation. */
   readonly bandwidth?: number;
   /** Default: `group` if the groups are families of near twins; else `plain`, or `stratified` for classes. */
   readonly validation?: Scheme;
-  /** Default: 10, and 5 beyond 1,000 items. */
-  readonly folds?: number;
+  /** Their number, or each item's fold. Default: 10, and 5 beyond 1,000 items. */
+  readonly folds?: number | readonly (string | number)[];
   /** Decides the folds and the landmarks. Default: 1. */
   readonly seed?: number;
   /** The inputs' distances, if already computed: one matrix, or one for each homology dimension to choose from. */
@@ -52,6 +64,7 @@ export const LEARNING_OPTIONS = /* @__PURE__ */ (() =>
   [
     'targets',
     'classify',
+    'balance',
     'model',
     'kernel',
     'bandwidth',
@@ -65,13 +78,16 @@ export const LEARNING_OPTIONS = /* @__PURE__ */ (() =>
     ...PREDICTOR_OPTIONS,
   ] as const)();
 export const FIT_OPTIONS = /* @__PURE__ */ (() =>
-  [...LEARNING_OPTIONS, 'distances', ...KERNEL_OWN_OPTIONS, ...DIAGRAM_OPTIONS] as const)();
+  [...LEARNING_OPTIONS, 'distances', 'elementCounts', ...KERNEL_OWN_OPTIONS, ...DIAGRAM_OPTIONS] as const)();
 
 export interface FitPlan {
   readonly data: LearningData;
   /** The targets, or their classes' codes. */
   readonly targets: Float64Array;
+  /** Those to choose among. Empty for a mixture. */
   readonly models: readonly ModelName[];
+  readonly balance: boolean;
+  readonly givenFolds?: Labels;
   /** The items that are the columns of the kernel matrices, unless all are. */
   readonly landmarks?: Int32Array;
   readonly folds: number;
@@ -86,8 +102,28 @@ const MOST_CLASSES = 200;
 /** Beyond this, each fold's eigendecomposition would take longer than all the rest. */
 const LARGE_ITEMS = 2000;
 const DEFAULT_LANDMARKS = 500;
+const MIXTURE_LANDMARKS = 1500;
 const MOST_FOR_TEN_FOLDS = 1000;
 const MOST_REFERENCES = 8000;
+
+/** Whether the model is a mixture. Refuses a setting that the one asked for would ignore. */
+export function isMixture(options: FitOptions): boolean {
+  const model = options.model === undefined ? undefined : checkChoice('model', options.model, MODELS);
+  const shared = [...SELECT_OPTIONS, 'landmarks'];
+  const own = [
+    'kernel',
+    'bandwidth',
+    'distances',
+    'precomputed',
+    ...Object.keys(ESTIMATOR_OPTIONS),
+    ...KERNEL_OWN_OPTIONS,
+  ];
+  const distances = [options.distances ?? []].flat()[0];
+  const other = givenNames({ ...options, distances }).find((name) => own.includes(name) && !shared.includes(name));
+  if (model === 'mixture' && other)
+    throw new InputError(`${other} does not apply to the mixture, which has its own kernels`);
+  return model ? model === 'mixture' : !other;
+}
 
 export function planFit(names: readonly string[], options: FitOptions, lacks: KernelLacks = {}): FitPlan {
   if (names.length < LEAST_ITEMS) throw new InputError(`fit needs at least ${LEAST_ITEMS} items, not ${names.length}`);
@@ -102,9 +138,18 @@ export function planFit(names: readonly string[], options: FitOptions, lacks: Ke
     throw new InputError('validation by group needs at least two groups');
   }
   const seed = checkWhole('seed', options.seed ?? 1, 0);
-  const allowed = estimatorsFor(task, options, lacks);
+  const mixture = isMixture(options);
+  const balance = checkChoice('balance', options.balance ?? false, [true, false]);
+  if (balance && !(classes && mixture)) {
+    throw new InputError(
+      `balance applies only to ${classes ? 'the mixture model' : 'classes, and the target is numeric'}`,
+    );
+  }
+  const givenFolds = typeof options.folds === 'object' ? toLabels('fold', options.folds, names) : undefined;
+  if (givenFolds && options.validation) throw new InputError('validation does not apply when the folds are given');
+  const allowed = mixture ? [] : estimatorsFor(task, options, lacks);
   const withLandmarks = allowed.filter((estimator) => estimator.options?.landmarks);
-  const landmarks = withLandmarks.length > 0 ? chooseLandmarks(names.length, options, seed) : undefined;
+  const landmarks = mixture || withLandmarks.length > 0 ? chooseLandmarks(names.length, options, seed) : undefined;
   const columnOf = landmarks ? new Int32Array(names.length).fill(-1) : indices(names.length);
   for (const [column, item] of landmarks?.entries() ?? []) columnOf[item] = column;
   return {
@@ -112,7 +157,13 @@ export function planFit(names: readonly string[], options: FitOptions, lacks: Ke
     targets,
     models: (landmarks ? withLandmarks : allowed).map(({ name }) => name),
     landmarks,
-    folds: checkWhole('folds', options.folds ?? (names.length > MOST_FOR_TEN_FOLDS ? 5 : 10), 2),
+    balance,
+    givenFolds,
+    folds: checkWhole(
+      'folds',
+      (givenFolds ? undefined : (options.folds as number)) ?? (names.length > MOST_FOR_TEN_FOLDS ? 5 : 10),
+      2,
+    ),
     seed,
   };
 }
@@ -141,10 +192,14 @@ export function kernelsFor({ kernel, bandwidth }: Pick<FitOptions, 'kernel' | 'b
 function estimatorsFor(task: LearningTask, options: FitOptions, lacks: KernelLacks): EstimatorDefinition<ModelName>[] {
   const settings = pick(options, Object.keys(ESTIMATOR_OPTIONS) as (keyof EstimatorOptions)[]);
   checkSettings(settings, task.outputs[0].length);
-  let estimators = options.model
-    ? [estimatorDefinition(options.model)]
+  const named = options.model === 'best-single' ? undefined : (options.model as ModelName | undefined);
+  let estimators = named
+    ? [estimatorDefinition(named)]
     : ESTIMATOR_DEFINITIONS.filter((estimator) => estimator.triedUnasked?.(task) ?? true);
-  const covariates = task.design.covariates[0];
+  // Any other model of a number is fitted after a line on the covariates.
+  const isFree = !named && givenNames(settings).length === 0;
+  const covariates = isFree || task.classes ? task.design.covariates[0] : undefined;
+  if (covariates && task.classes) throw new InputError('with classes, only the mixture model takes covariates');
   for (const setting of givenNames({ covariates, ...settings, bandwidth: options.bandwidth })) {
     const takes = ({ takesCovariates, uses, options = {} }: EstimatorDefinition): boolean =>
       setting === 'covariates' ? !!takesCovariates : setting === 'bandwidth' ? uses !== 'ranks' : setting in options;
@@ -173,7 +228,8 @@ function checkSettings(settings: EstimatorOptions, items: number): void {
 }
 
 function chooseLandmarks(count: number, options: FitOptions, seed: number): Int32Array | undefined {
-  const wanted = checkWhole('landmarks', options.landmarks ?? (count > LARGE_ITEMS ? DEFAULT_LANDMARKS : count), 2);
+  const usual = isMixture(options) ? MIXTURE_LANDMARKS : DEFAULT_LANDMARKS;
+  const wanted = checkWhole('landmarks', options.landmarks ?? (count > LARGE_ITEMS ? usual : count), 2);
   if (Math.min(wanted, count) > MOST_REFERENCES) {
     throw new InputError(`landmarks must be at most ${MOST_REFERENCES}, not ${wanted}`);
   }

@@ -2,27 +2,37 @@ import { COMPUTE_OPTIONS, type Context, withContext } from '../compute/context.t
 import { checkChoice, InputError } from '../core/errors.ts';
 import { checkOptions, givenNames, pick } from '../core/options.ts';
 import { readingOf } from '../core/reading.ts';
-import { listOf } from '../core/text.ts';
+import { formatScore, listOf } from '../core/text.ts';
+import type { Diagram } from '../diagram/diagram.ts';
+import { SELECT_OPTIONS } from '../diagram/select.ts';
 import { kernelDefinition } from '../kernel/settings.ts';
-import { heldOutMeans } from '../learn/baseline.ts';
 import { domainRadius, nearestOthers } from '../learn/conformal.ts';
-import { decide, estimatorDefinition } from '../learn/estimator.ts';
-import { checkReached, type Labels, rowNamesOf } from '../learn/observations.ts';
+import { estimatorDefinition } from '../learn/estimator.ts';
+import { checkReached, rowNamesOf } from '../learn/observations.ts';
 import { type View, viewOf } from '../learn/selection/candidate.ts';
-import type { Folding, Scheme } from '../learn/selection/folds.ts';
-import { type HeldOut, trainAndValidate } from '../learn/selection/validate.ts';
-import { KernelBlock } from '../learn/view.ts';
-import { residualSquares } from '../numeric/statistics.ts';
+import { runRounds } from '../learn/selection/rounds.ts';
+import type { Choice } from '../learn/selection/select.ts';
+import { type SingleSetup, type Trained, validationTask } from '../learn/selection/validate.ts';
+import { KernelBlock, matricesOf } from '../learn/view.ts';
+import { channelDiagrams, defaultChannels } from '../persistence/channels.ts';
 import { usefulDimensions } from '../persistence/diagrams.ts';
+import type { Sample } from '../persistence/sample.ts';
 import { DiagramSet } from './diagram-set.ts';
 import { type Input, isRaw, namesOf, sampleOf, trainingDiagrams } from './diagrams.ts';
-import { covariateRanges } from './domain.ts';
-import { FIT_OPTIONS, type FitOptions, type FitPlan, kernelsFor, LEARNING_OPTIONS, planFit } from './fit-plan.ts';
-import { decideHoldingOut, fewestLeft, type HoldingOut } from './holding-out.ts';
+import { covariateRanges, elementCounts } from './domain.ts';
+import {
+  FIT_OPTIONS,
+  type FitOptions,
+  type FitPlan,
+  isMixture,
+  kernelsFor,
+  LEARNING_OPTIONS,
+  planFit,
+} from './fit-plan.ts';
 import type { ItemSet } from './item-set.ts';
 import { checkKnownDistances, kernelsToTry, knownSettings, usesDistances } from './known-distances.ts';
 import { MatrixSet } from './matrix-set.ts';
-import type { AnyModel, Model, Score, Validation } from './model.ts';
+import type { AnyModel, Model } from './model.ts';
 import {
   hasNegative,
   type MatrixInput,
@@ -30,8 +40,9 @@ import {
   type PrecomputedKind,
   trainingMatrix,
 } from './precomputed.ts';
+import { foldsFor, holdingFor, scoreFolds } from './validation.ts';
 
-/** Chooses homology dimensions, a kernel and a model by validation, fits it, and scores that whole procedure. */
+/** Fits a mixture of kernels, or chooses one kernel and an estimator, and scores that whole procedure. */
 export function fit(
   matrix: MatrixInput,
   options: FitOptions & { readonly precomputed: PrecomputedKind },
@@ -51,7 +62,28 @@ export function fit(inputs: readonly Input[] | MatrixInput, options: FitOptions)
   });
 }
 
-async function fitInputs(context: Context, inputs: readonly Input[], given: FitOptions): Promise<AnyModel> {
+async function fitInputs(context: Context, inputs: readonly Input[], options: FitOptions): Promise<AnyModel> {
+  const names = namesOf(inputs);
+  const plan = isMixture(options) ? planFit(names, options) : undefined;
+  if (plan) suggestClasses(context, plan, options);
+  const raw = inputs.every((input) => isRaw(input, options)) ? inputs.map(sampleOf) : undefined;
+  const model = plan
+    ? await (await import('./fit-mixture.ts')).fitMixture(context, inputs, raw, plan, options)
+    : await fitSingle(context, inputs, raw, options);
+  const pointDimensions = new Set(raw?.map((sample) => (sample.kind === 'points' ? sample.dimension : undefined)));
+  return {
+    ...model,
+    reading: readingOf(inputs),
+    pointDimension: pointDimensions.size === 1 ? [...pointDimensions][0] : undefined,
+  };
+}
+
+async function fitSingle(
+  context: Context,
+  inputs: readonly Input[],
+  raw: readonly Sample[] | undefined,
+  given: FitOptions,
+): Promise<AnyModel> {
   const names = kernelsFor(given);
   const known = [given.distances ?? []].flat();
   const options = { ...given, ...knownSettings(known, given) };
@@ -61,19 +93,30 @@ async function fitInputs(context: Context, inputs: readonly Input[], given: FitO
   }
   const onlySums = names.every((kernel) => kernelDefinition(kernel).form === 'sum');
   const lacks = onlySums ? { ranks: `a kernel that is a function of a distance, which ${names[0]} is not` } : {};
-  const plan = planFit(namesOf(inputs), given, lacks);
-  const raw = inputs.every((input) => isRaw(input, options)) ? inputs.map(sampleOf) : undefined;
+  const counted = checkChoice('elementCounts', given.elementCounts ?? false, [true, false]);
+  const planWith = (counts?: FitOptions['covariates']): FitPlan =>
+    planFit(namesOf(inputs), { ...given, covariates: { ...given.covariates, ...counts } }, lacks);
+  const early = counted ? undefined : planWith();
   const dimensions = options.dimensions ?? (raw && known.length === 0 ? usefulDimensions(raw, options) : undefined);
-  const diagrams = await trainingDiagrams(context, raw ?? inputs, { ...options, dimensions });
+  const recipes = raw && options.channels ? await defaultChannels(raw, options) : undefined;
+  const computed = raw && recipes ? await channelDiagrams(context, raw, recipes, options) : undefined;
+  const diagrams = await trainingDiagrams(
+    context,
+    computed ?? raw ?? inputs,
+    computed ? pick(options, SELECT_OPTIONS) : { ...options, dimensions },
+  );
+  const counts = counted ? elementCounts(diagrams) : {};
+  if (!counts) throw new InputError('element counts need molecules, and diagram files do not record their elements');
+  const plan = early ?? planWith(counts);
+  suggestClasses(context, plan, given);
   for (const matrix of known) checkKnownDistances(matrix, diagrams);
   // A grid that is given is for all the channels together.
   const choose = options.channels || options.ranges ? 'nothing' : options.dimensions ? 'names' : 'channels';
   const items = new DiagramSet(context, diagrams, { kernels, known, choose, landmarks: plan.landmarks });
-  const pointDimensions = new Set(raw?.map((sample) => (sample.kind === 'points' ? sample.dimension : undefined)));
   return {
-    ...(await fitItems(context, items, plan, options)),
-    reading: readingOf(inputs),
-    pointDimension: pointDimensions.size === 1 ? [...pointDimensions][0] : undefined,
+    ...(await fitItems(context, items, plan, options, diagrams)),
+    ...(recipes && { recipes }),
+    ...(counted && { elementCounts: true }),
   };
 }
 
@@ -95,83 +138,71 @@ function fitMatrix(
     smoother: hasNegative(matrix) ? 'kernel values that can be weights, and some of these are negative' : undefined,
   };
   const plan = planFit(rowNamesOf(matrix), options, lacks || {});
+  suggestClasses(context, plan, options);
   return fitItems(context, new MatrixSet(matrix, kind, kernelsFor(options), plan.landmarks), plan, options);
 }
 
-async function fitItems(context: Context, items: ItemSet, plan: FitPlan, options: FitOptions): Promise<AnyModel> {
-  const { data, models, landmarks, folds, seed } = plan;
+async function fitItems(
+  context: Context,
+  items: ItemSet,
+  plan: FitPlan,
+  options: FitOptions,
+  diagrams: readonly Diagram[] = [],
+): Promise<AnyModel> {
+  const { data, models, landmarks } = plan;
   const { names } = items;
-  const holding = await decideHoldingOut(context, items, data, options.validation);
-  if (fewestLeft(holding.twins) < 2) {
-    throw new InputError(
-      `${names.length - fewestLeft(holding.twins)} of the ${names.length} items are equal, which leaves too few to learn from`,
-    );
-  }
-  const schemes = schemesFor(context, plan, holding, options.validation);
-  const foldings = schemes.map((scheme) => foldingFor(plan, holding, scheme));
-  const skipped = holding.byGroup ? schemes.indexOf('group') : 0;
+  const folds = foldsFor(context, plan, await holdingFor(context, items, plan, options.validation), options.validation);
   const candidates = await items.candidates();
   const views: View[] = [];
   for (const candidate of candidates) views.push(await viewOf(candidate, options.bandwidth));
-  const selection = { ...data, ...pick(options, ['regularisation', 'neighbours']), models, views };
-  const trained = await trainAndValidate(context, selection, { foldings, skipped, folds, seed });
+  const afterLine = data.design.covariates.length > 0 && !estimatorDefinition(models[0]).takesCovariates;
+  const setup = { ...data, ...pick(options, ['regularisation', 'neighbours']), models, views, afterLine };
+  const matrices = new Set(views.flatMap(({ source }) => matricesOf(source)));
+  const bytes = [...matrices].reduce((sum, { values }) => sum + values.byteLength, 0);
+  const { final, heldOut } = await runRounds<SingleSetup, Trained>(
+    context,
+    { task: validationTask, setup, bytes },
+    folds,
+  );
 
-  const { choice, estimator } = trained;
+  const { choice, estimator, line } = final;
   const { settings } = candidates[choice.view];
   const { uses, options: own = {} } = estimatorDefinition(choice.model);
-  const [units] = foldings[skipped].units;
+  const [units] = folds.foldings[folds.skipped].units;
   const distances = KernelBlock.whole(await items.domainDistances(settings));
   const nearest = nearestOthers(distances, units, landmarks?.map((item) => units[item]) ?? units);
-  if (uses !== 'machine' && options.model) checkReached(nearest.indexOf(Infinity), names);
-  const [validation, groupValidation] = trained.heldOut.map((result, k) =>
-    scoreHeldOut(plan, schemes[skipped + k], result),
-  );
-  const { elements, ...record } = items.record(settings, trained.references);
+  if (uses !== 'machine' && options.model === choice.model) checkReached(nearest.indexOf(Infinity), names);
+  warnOfEdges(context, setup, choice);
+  const { elements, ...record } = items.record(settings, final.references);
   return {
-    ...pick(options, ['targetName', 'groupName']),
-    classes: data.classes?.levels,
+    ...scoreFolds(context, plan, folds, heldOut, diagrams, options),
     names,
-    targets: plan.targets,
     ...record,
     kernel: { ...settings, bandwidth: choice.bandwidth, ...(own.repair && { repair: data.spectrum }) },
     estimator,
+    ...(line && { line }),
     regularisation: own.regularisation && choice.setting,
     domain: { radius: domainRadius(nearest), covariates: covariateRanges(data.design), elements },
-    seed,
-    validation,
-    groupValidation: holding.byGroup && holding.families ? validation : groupValidation,
-    ...(holding.repeats > 0 && { repeats: holding.repeats }),
-    ...(holding.families && { families: true }),
   };
 }
 
-/** With groups, the last holds them out whole. */
-function schemesFor({ onWarning }: Context, { data }: FitPlan, holding: HoldingOut, asked?: Scheme): Scheme[] {
-  if (asked === 'group') return [asked];
-  const scheme = asked ?? (data.classes ? 'stratified' : 'plain');
-  if (holding.wholeGroups) return [scheme, 'group'];
-  if (data.design.groups) onWarning('there is no score for whole groups, since holding one out leaves too few items');
-  return [scheme];
+function warnOfEdges({ onWarning }: Context, setup: SingleSetup, { view, model, bandwidth, setting }: Choice): void {
+  const { uses, options = {}, settings } = estimatorDefinition(model);
+  const check = (name: string, value: number, tried: readonly number[] = []): void => {
+    const edge = value <= Math.min(...tried) ? 'lower' : value >= Math.max(...tried) && 'upper';
+    // There cannot be fewer neighbours than one.
+    if (!edge || tried.length < 2 || (name === 'neighbours' && value === 1)) return;
+    onWarning(`${name} ended at ${formatScore(value, 3)}, the ${edge} edge of its range; a value beyond may do better`);
+  };
+  if (uses !== 'ranks') check('bandwidth', bandwidth, setup.views[view].bandwidths);
+  check(options.neighbours ? 'neighbours' : 'regularisation', setting, settings?.(setup, setup.columnOf.length));
 }
 
-function foldingFor({ targets }: FitPlan, { twins, wholeGroups }: HoldingOut, scheme: Scheme): Folding {
-  if (scheme === 'group' && wholeGroups) return { units: [wholeGroups, twins] };
-  return { units: [twins], strata: scheme === 'stratified' ? targets : undefined };
-}
+const MOST_VALUES_OF_CLASSES = 6;
 
-function scoreHeldOut({ data, targets }: FitPlan, scheme: Scheme, { splits, predictions }: HeldOut): Validation {
-  const score = (predicted: Float64Array): Score =>
-    data.classes
-      ? { accuracy: predicted.filter((code, i) => code === targets[i]).length / targets.length }
-      : { rss: residualSquares(targets, predicted) };
-  const foldOf = new Int32Array(targets.length);
-  for (const [fold, { test }] of splits.entries()) for (const item of test) foldOf[item] = fold;
-  const baseline = (folds?: Int32Array, groups?: Labels): Score =>
-    score(decide(data.outputs.map((output) => heldOutMeans(output, folds, groups))));
-  const name = data.classes ? 'commonest class' : 'mean';
-  // Holding items out makes their class the rarer one, so a fold's commonest class would be too easy to beat.
-  const baselines = [{ name, ...baseline(data.classes ? undefined : foldOf) }];
-  const { groups } = data.design;
-  if (groups && scheme !== 'group') baselines.unshift({ name: `group ${name}`, ...baseline(foldOf, groups) });
-  return { scheme, folds: splits.length, ...score(predictions), baselines, predictions };
+function suggestClasses({ onWarning }: Context, { data, targets }: FitPlan, { classify }: FitOptions): void {
+  const { size } = new Set(targets);
+  if (data.classes || classify === false || size < 2 || size > MOST_VALUES_OF_CLASSES) return;
+  if (targets.length < 3 * size || !targets.every(Number.isInteger)) return;
+  onWarning(`the target has only ${size} values, all whole, and is taken as a number; for classes, give --classify`);
 }

@@ -1,10 +1,13 @@
 export { type CompareOptions, type Comparison, compare } from './compare.ts';
 export { type ComparisonTable, comparisonTable, comparisonText } from './comparison-table.ts';
 export { type DiagramOptions, diagramsOf, type Input } from './diagrams.ts';
+export { type BarShare, barEffects, type ChannelEffects, type Explanation, explain } from './explain.ts';
 export { fit } from './fit.ts';
 export type { FitOptions } from './fit-plan.ts';
-export type { AnyModel, Domain, Model, Score, Validation } from './model.ts';
+export { type AnyModel, type Domain, type Model, neededColumns, type Score, type Validation } from './model.ts';
 export { modelFromJson, modelToJson } from './model-file.ts';
-export { modelText } from './model-text.ts';
+export { type KernelWeight, modelSummary, modelText, modelWeights } from './model-text.ts';
 export type { MatrixInput } from './precomputed.ts';
 export { type Prediction, type PredictOptions, predict } from './predict.ts';
+export { scorePredictions, type TestScore, testSummary } from './predictions.ts';
+export type { SummaryBlock } from './score-text.ts';

@@ -7,7 +7,9 @@ import { BAR_COLUMNS } from '../diagram/columns.ts';
 import { FILTRATION_KINDS, FILTRATION_SETTINGS, type Filtration } from '../diagram/filtration.ts';
 import { kernelSettingsSchema } from '../kernel/schema.ts';
 import { KERNELS } from '../kernel/settings.ts';
-import { ESTIMATOR_DEFINITIONS, type Estimator } from '../learn/estimator.ts';
+import { ESTIMATOR_DEFINITIONS } from '../learn/estimator.ts';
+import { TERM_KINDS } from '../learn/mixture/terms.ts';
+import { MEASURES } from '../learn/scores.ts';
 import { SCHEMES } from '../learn/selection/folds.ts';
 import type { AnyModel } from './model.ts';
 import { PRECOMPUTED_KINDS } from './precomputed.ts';
@@ -17,15 +19,57 @@ const VERSION = 2;
 
 const floats = typedArray(Float64Array);
 const optionalNumber = v.optional(v.number());
-const score = { rss: optionalNumber, accuracy: optionalNumber };
+const measures = Object.fromEntries(MEASURES.map((name) => [name, optionalNumber]));
+const score = {
+  rss: optionalNumber,
+  ...measures,
+  confusion: v.optional(v.array(v.array(v.number()))),
+  standardErrors: v.optional(v.object(measures)),
+};
+const line = { intercept: v.number(), slopes: floats };
+const numbers = <Name extends string>(...names: Name[]): Record<Name, v.NumberSchema<undefined>> =>
+  Object.fromEntries(names.map((name) => [name, v.number()])) as Record<Name, v.NumberSchema<undefined>>;
 
-const estimator = v.variant(
-  'model',
-  ESTIMATOR_DEFINITIONS.map(({ name, stored }) => v.object({ model: v.literal(name), ...fieldSchemas(stored) })),
-) as v.GenericSchema as v.GenericSchema<unknown, Estimator>;
+const gaussianProcess = v.object({
+  weights: floats,
+  ...numbers('noise', 'unit'),
+  total: v.boolean(),
+  outputs: v.array(v.object({ ...line, coefficients: floats })),
+});
+
+const term = v.object({
+  kind: v.picklist(TERM_KINDS),
+  channels: v.array(v.number()),
+  width: optionalNumber,
+  bandwidth: optionalNumber,
+  scale: v.number(),
+  shift: optionalNumber,
+});
+
+const mixture = v.object({
+  model: v.literal('mixture'),
+  basis: v.object({
+    frames: v.array(v.object(numbers('birth', 'death', 'spread', 'taper', 'floor', 'ceiling'))),
+    elements: v.array(v.string()),
+    columns: v.array(v.object(numbers('centre', 'deviation'))),
+    terms: v.array(term),
+  }),
+  process: gaussianProcess,
+  factor: floats,
+  groups: v.array(v.string()),
+  columns: v.array(floats),
+  unevenness: v.optional(gaussianProcess),
+  widths: floats,
+  greatestSpread: v.number(),
+});
+
+const estimator = v.variant('model', [
+  mixture,
+  ...ESTIMATOR_DEFINITIONS.map(({ name, stored }) => v.object({ model: v.literal(name), ...fieldSchemas(stored) })),
+]) as v.GenericSchema as v.GenericSchema<unknown, AnyModel['estimator']>;
 
 const validation = v.object({
-  scheme: v.picklist(SCHEMES),
+  scheme: v.picklist([...SCHEMES, 'given']),
   folds: v.number(),
   ...score,
   baselines: v.array(v.object({ name: v.string(), ...score })),
@@ -50,6 +94,8 @@ const modelSchema = v.object({
   targetName: v.optional(v.string()),
   groupName: v.optional(v.string()),
   classes: v.optional(v.array(v.string())),
+  balance: v.optional(v.boolean()),
+  sharpness: optionalNumber,
   names: v.array(v.string()),
   targets: floats,
   reading: v.optional(v.record(v.string(), v.union([v.string(), v.number(), v.boolean(), v.array(v.string())]))),
@@ -57,11 +103,18 @@ const modelSchema = v.object({
     v.object({ kind: v.picklist(PRECOMPUTED_KINDS), named: v.boolean(), greatest: optionalNumber }),
   ),
   filtration: v.optional(filtration),
+  recipes: v.optional(
+    v.array(v.object({ channel: v.optional(v.string()), filtration, dimensions: v.array(v.number()) })),
+  ),
   pointDimension: optionalNumber,
-  kernel: v.object({ ...kernelSettingsSchema.entries, kernel: v.picklist([...KERNELS, 'precomputed']) }),
+  kernel: v.object({ ...kernelSettingsSchema.entries, kernel: v.picklist([...KERNELS, 'mixture', 'precomputed']) }),
   estimator,
+  line: v.optional(v.object(line)),
+  elementCounts: v.optional(v.boolean()),
   regularisation: optionalNumber,
-  references: v.array(v.object({ name: v.string(), bars: v.array(bars) })),
+  references: v.array(
+    v.object({ name: v.string(), bars: v.array(bars), composition: v.optional(v.record(v.string(), v.number())) }),
+  ),
   domain: v.object({
     radius: v.number(),
     covariates: v.array(v.object({ name: v.string(), least: v.number(), greatest: v.number() })),
@@ -72,6 +125,7 @@ const modelSchema = v.object({
   groupValidation: v.optional(validation),
   repeats: optionalNumber,
   families: v.optional(v.boolean()),
+  nearTwins: optionalNumber,
 });
 
 /** The text of a model file. */

@@ -128,7 +128,7 @@ test('features, means, figures and comparisons keep channels apart', async () =>
 });
 
 describe('fit', () => {
-  const quick = { ...quiet, targets, folds: 3 };
+  const quick = { ...quiet, targets, folds: 3, model: 'best-single' };
   const fresh = items(5, 2);
 
   test.each([

@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { withContext } from '../../src/compute/context.ts';
 import { splitItems } from '../../src/learn/selection/folds.ts';
-import { trainAndValidate } from '../../src/learn/selection/validate.ts';
+import { runRounds } from '../../src/learn/selection/rounds.ts';
+import { validationTask } from '../../src/learn/selection/validate.ts';
 import { indices, KernelBlock } from '../../src/learn/view.ts';
 import { residualSquares } from '../../src/numeric/statistics.ts';
 import { assertAllClose } from '../support/numbers.ts';
@@ -71,15 +72,19 @@ describe('nested validation', () => {
       spectrum: 'flip',
     };
     return withContext({ threads }, (context) =>
-      trainAndValidate(context, problem, { foldings: [{ units: [] }], folds: 5, seed }),
+      runRounds(
+        context,
+        { task: validationTask, setup: problem, bytes: 1 },
+        { items: points.length, skipped: 0, foldings: [{ units: [] }], folds: 5, seed },
+      ),
     );
   };
   const targets = points.map((point) => Math.sin(6 * point[1]) + 0.2 * (random() - 0.5));
 
   test('finds the view that carries the target, and reaches the noise', async () => {
-    const { choice, heldOut } = await validate(targets);
-    expect(choice.view).toBe(1);
-    expect(residualSquares(targets, heldOut[0].predictions) / targets.length).toBeLessThan((2 * 0.2 ** 2) / 12);
+    const { final, heldOut } = await validate(targets);
+    expect(final.choice.view).toBe(1);
+    expect(residualSquares(targets, heldOut[0].outputs[0]) / targets.length).toBeLessThan((2 * 0.2 ** 2) / 12);
   });
 
   test("a fold's predictions do not depend on that fold's targets", async () => {
@@ -88,7 +93,7 @@ describe('nested validation', () => {
     // Were they read, these targets would favour another view.
     const [after] = (await validate(targets.map((y, i) => (held.includes(i) ? 1e3 * points[i][0] : y)))).heldOut;
     for (const item of points.keys()) {
-      expect(after.predictions[item] === before.predictions[item]).toBe(held.includes(item));
+      expect(after.outputs[0][item] === before.outputs[0][item]).toBe(held.includes(item));
     }
   });
 

@@ -138,7 +138,7 @@ test.each([
   ['compare ring.xyz new.xyz --targets t.csv --target radius', 'new-0'],
   [`fit ${TABLE} radius --kernel gausian`, 'kernel must be one of'],
   [`compare ${TABLE} radius --dimension 2`, 'every diagram is empty in homology dimension 2'],
-  ['predict model.json new.xyz --targets new.csv', '--targets does not apply'],
+  ['predict model.json new.xyz --targets new.csv', 'has no column'],
   ['predict classes.json.gz new.xyz --coverage 0.5', '--coverage does not apply'],
   ['predict t.csv new.xyz', 't.csv is not a model'],
   ['predict absent.json new.xyz', 'absent.json'],

@@ -32,7 +32,7 @@ async function predictBothWays(model, inputs, options = {}) {
 
 describe('regression', () => {
   test('chooses the homology dimension that carries the target, and scores near the noise', async () => {
-    const model = await fit(diagrams, { ...quiet, targets });
+    const model = await fit(diagrams, { ...quiet, targets, model: 'best-single' });
     expect(model.kernel.dimensions).toEqual([1]);
     expect(Math.sqrt(model.validation.rss / targets.length)).toBeLessThan(1.5 * NOISE);
     expect(model.validation.baselines[0].rss).toBeGreaterThan(10 * model.validation.rss);
@@ -81,7 +81,7 @@ describe('regression', () => {
   test('given distances, one matrix a dimension, it gives the same model', async () => {
     const distances = await Promise.all([0, 1].map((d) => distanceMatrix(diagrams, { dimensions: [d] })));
     for (const landmarks of [undefined, 20]) {
-      const options = { ...quiet, targets, folds: 3, landmarks };
+      const options = { ...quiet, targets, folds: 3, landmarks, model: 'best-single' };
       const stages = new Set();
       const given = await fit(diagrams, { ...options, distances, onProgress: ({ stage }) => stages.add(stage) });
       assertAllClose(given.validation.predictions, (await fit(diagrams, options)).validation.predictions, 1e-6);
@@ -100,21 +100,22 @@ describe('regression', () => {
     expect(pairs).toBe(600);
   });
 
-  test('takes landmarks by itself only beyond 2,000 items, and only for ridge regression', () => {
+  test('takes landmarks by itself only beyond 2,000 items, and only for ridge regression and the mixture', () => {
     const plan = (count, options) => {
       const places = Array.from({ length: count }, (_, i) => i);
-      return planFit(places.map(String), { targets: places, ...options });
+      return planFit(places.map(String), { targets: places, model: 'best-single', ...options });
     };
     expect(plan(2000).landmarks).toBeUndefined();
     expect(plan(2001).models).toEqual(['krein-ridge']);
     expect(new Set(plan(100_000).landmarks).size).toBe(500);
+    expect(plan(2001, { model: 'mixture' }).landmarks).toHaveLength(1500);
     expect(plan(2001, { model: 'knn' }).landmarks).toBeUndefined();
     expect(plan(2001, { landmarks: 2001 }).landmarks).toBeUndefined();
   });
 
   test('with groups it also scores whole groups left out', async () => {
     const { validation, groupValidation } = await fit(diagrams, { ...quick, targets, groups: classes });
-    expect(validation.baselines.map(({ name }) => name)).toEqual(['group mean', 'mean']);
+    expect(validation.baselines.map(({ name }) => name)).toEqual(['group mean', 'mean', 'line on total persistence']);
     expect(groupValidation).toMatchObject({ scheme: 'group', folds: 3 });
     // Each group is a stretch of sizes, so leaving it out is extrapolation.
     expect(groupValidation.rss).toBeGreaterThan(3 * validation.rss);
@@ -124,7 +125,13 @@ describe('regression', () => {
     const dose = targets.map((_, i) => i % 7);
     const groups = targets.map((_, i) => ['a', 'b'][i % 2]);
     const shifted = targets.map((target, i) => target + 2 * dose[i] + (groups[i] === 'b' ? 5 : 0));
-    const model = await fit(diagrams, { ...quick, targets: shifted, groups, covariates: { dose } });
+    const model = await fit(diagrams, {
+      ...quick,
+      model: 'best-single',
+      targets: shifted,
+      groups,
+      covariates: { dose },
+    });
     expect(model.estimator.slopes[0].value).toBeCloseTo(2, 1);
     const same = [0, 0, 0, 0].map((i) => diagrams[i]);
     const rows = await predictBothWays(model, same, {
@@ -191,7 +198,7 @@ describe('intervals and the domain', () => {
   });
 
   test('items far from the training data are flagged, with their distance and no interval', async () => {
-    const model = await fit(diagrams, { ...quick, targets });
+    const model = await fit(diagrams, { ...quick, targets, model: 'best-single' });
     const far = loops(5, 3, 2.5).diagrams;
     const warnings = [];
     const rows = await predict(model, [...far, ...diagrams], { onWarning: (message) => warnings.push(message) });
@@ -256,7 +263,11 @@ test.each([
   [{ model: 'krein-svm' }, 'the target is numeric'],
   [{ model: 'forest' }, 'model must be one of'],
   [{ model: 'robinson' }, 'needs groups or covariates'],
-  [{ model: 'knn', covariates: { x: targets } }, 'covariates is a setting of robinson, not of knn'],
+  [{ model: 'knn', targets: classes, covariates: { x: targets } }, 'only the mixture model takes covariates'],
+  [{ model: 'mixture', kernel: 'sliced' }, 'kernel does not apply to the mixture'],
+  [{ balance: true }, 'balance applies only to classes'],
+  [{ model: 'knn', elementCounts: true }, 'element counts need molecules'],
+  [{ folds: targets.map(() => 'a') }, 'leaves too few items'],
   [{ model: 'knn', kernel: 'scale-space' }, 'function of a distance'],
   [{ bandwidth: 1, kernel: ['gaussian', 'laplacian'] }, 'one kernel only'],
   [{ landmarks: 10, repair: 'shift' }, 'needs every item as a landmark'],

@@ -143,7 +143,7 @@ describe('groups', () => {
       validation: 'plain',
       onWarning: (text) => warnings.push(text),
     });
-    expect(warnings).toEqual([expect.stringContaining('families of near twins')]);
+    expect(warnings).toContainEqual(expect.stringContaining('families of near twins'));
     expect(plain.groupValidation).toEqual((await fit(diagrams, { ...quick, targets, groups })).validation);
   });
 

@@ -55,8 +55,9 @@ test.each([{}, { landmarks: 12 }, { targets: classes }, { model: 'knn' }])(
     const own = await stored(
       fit(await distanceMatrix(diagrams, h1), { ...quick, precomputed: 'distances', targets, ...options }),
     );
-    const model = await fit(diagrams, { ...quick, ...h1, targets, ...options });
-    expect(own.validation).toEqual(model.validation);
+    const model = await fit(diagrams, { ...quick, ...h1, targets, model: 'best-single', ...options });
+    // Only diagrams give a line to compare with.
+    expect(own.validation).toEqual({ ...model.validation, baselines: model.validation.baselines.slice(0, -1) });
     const cross = await distanceMatrix(fresh, { ...h1, against: [...loops(3, 7).diagrams, ...diagrams].reverse() });
     expect(await predict(own, cross, quiet)).toEqual(await predict(model, fresh, quiet));
   },

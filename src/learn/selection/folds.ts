@@ -18,6 +18,8 @@ export interface Folding {
   readonly units: readonly Units[];
   /** To stratify: a number for each item, such as its class or its target. Near values are spread apart. */
   readonly strata?: ArrayLike<number>;
+  /** The number of outer folds, if it is not the usual one. */
+  readonly count?: number;
 }
 
 /** A shuffled copy, by the Fisher-Yates method. */

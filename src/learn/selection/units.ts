@@ -14,15 +14,22 @@ export function membersOf(units: Units, items: Iterable<number> = units.keys()):
 
 /** The smallest units that split no unit of either. */
 export function joinUnits(a: Units, b: Units): Units {
-  const parent = indices(a.length);
+  const linked = [...membersOf(a), ...membersOf(b)];
+  return joinPairs(
+    a.length,
+    linked.flatMap(([first, ...rest]) => rest.map((item) => [first, item])),
+  );
+}
+
+/** The smallest units that split none of these pairs of items. */
+export function joinPairs(count: number, pairs: readonly (readonly number[])[]): Units {
+  const parent = indices(count);
   const root = (item: number): number => {
     let top = item;
     while (parent[top] !== top) top = parent[top] = parent[parent[top]];
     return top;
   };
-  for (const [first, ...rest] of [...membersOf(a), ...membersOf(b)]) {
-    for (const item of rest) parent[root(item)] = root(first);
-  }
+  for (const [first, item] of pairs) parent[root(item)] = root(first);
   return parent.map((_, item) => root(item));
 }
 

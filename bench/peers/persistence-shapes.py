@@ -11,11 +11,11 @@ request = json.load(open(sys.argv[1]))
 
 
 def padded(sample):
-    """The cell, and the images within the largest death of it: the least that could give its bars."""
+    """The images within the widest simplex of the cell, but no more than 3 x 3 x 3 cells."""
     cell = np.reshape(sample["cell"], (3, 3))
     inverse = np.linalg.inv(cell)
     fractions = np.reshape(sample["coordinates"], (-1, 3)) @ inverse % 1
-    margins = request["padding"] * np.linalg.norm(inverse, axis=0)
+    margins = np.minimum(2 * request["padding"] * np.linalg.norm(inverse, axis=0), 1)
     steps = itertools.product(*[range(-int(m) - 1, int(m) + 2) for m in margins])
     images = np.concatenate([fractions + step for step in steps])
     return images[(abs(images - 0.5) <= 0.5 + margins).all(axis=1)] @ cell

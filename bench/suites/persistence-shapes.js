@@ -3,7 +3,7 @@ import { randomLcg } from 'd3-random';
 import { readItems } from '../../dist/node.js';
 import { figure, runScript, sharedPath, table } from '../harness.js';
 
-export async function shapes({ seed, wanted }) {
+export default async function shapes({ seed, wanted }) {
   const random = randomLcg(seed);
   const list = (length, make = random) => Array.from({ length }, (_, i) => make(i));
   const listed = (item) =>

@@ -3,7 +3,6 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { randomLcg, randomNormal } from 'd3-random';
 import { figure, measure, runCommand, runScript, scratch, sharedPath, table } from '../harness.js';
-import { shapes } from './persistence-shapes.js';
 
 /** Ripser works in float32 and prints six digits. */
 const RIPSER_TOLERANCE = 1e-3;
@@ -155,5 +154,4 @@ export default async function persistence({ seed, wanted }) {
     ],
     wanted,
   );
-  await shapes({ seed, wanted });
 }

@@ -137,6 +137,8 @@ function checkDistances(matrix: PointDistances): PointDistances {
   return { kind: 'distances', name, size, lower };
 }
 
+let edgeWorkspace: Workspace | undefined;
+
 // Returns each edge once, and no loops, since a sparse matrix may list both triangles and the diagonal.
 function checkEdges(list: EdgeList): EdgeList {
   const { name, size } = list;
@@ -144,7 +146,10 @@ function checkEdges(list: EdgeList): EdgeList {
   checkSize(list);
   if (list.ends?.length !== 2 * given.length)
     throw new InputError(`${name}: ${given.length} edges need ${2 * given.length} ends`);
-  const seen = new TupleTable(2, given.length, new Workspace());
+  // Shared, since making one would take longer than a small graph's persistence.
+  edgeWorkspace ??= new Workspace();
+  edgeWorkspace.begin();
+  const seen = new TupleTable(2, given.length, edgeWorkspace);
   const key = new Int32Array(2);
   const ends = new Int32Array(2 * given.length);
   const lengths = new Float64Array(given.length);

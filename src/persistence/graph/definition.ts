@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { sortedOrder } from '../../core/sort.ts';
 import type { Workspace } from '../../core/workspace.ts';
-import { inChannelOrder } from '../../diagram/channel.ts';
+import type { Bars } from '../../diagram/diagram.ts';
 import { EXTENDED_KINDS, type Filtration } from '../../diagram/filtration.ts';
 import { emptyBarcode } from '../barcode.ts';
 import type { FiltrationDefinition } from '../definition.ts';
@@ -19,6 +19,9 @@ type Graph = EdgeList | PointCloud;
 const BYTES_PER_SIMPLEX = 130;
 /** Vertices that are alike differ in their heat kernel signatures by less than this, from rounding. */
 const HEAT_NOISE = 1e-13;
+
+/** Places in `EXTENDED_KINDS`, in the order of a diagram's channels. */
+const KINDS_BY_NAME = [2, 3, 0, 1];
 
 const topDimension = ({ kind }: Graph): number => (kind === 'edges' ? 1 : 2);
 
@@ -62,10 +65,11 @@ export const extended: FiltrationDefinition<Graph> = {
       const kind = 2 * +crosses + +(birth > death);
       barcodes[kind].get(dimension)?.add(Math.min(birth, death), Math.max(birth, death));
     });
-    const bars = barcodes.flatMap((barcode, kind) =>
-      Array.from(barcode.values(), (list) => ({ channel: EXTENDED_KINDS[kind], ...list.finish() })),
-    );
-    return { bars: bars.sort(inChannelOrder) };
+    const bars: Bars[] = [];
+    for (const kind of KINDS_BY_NAME) {
+      for (const list of barcodes[kind].values()) bars.push({ channel: EXTENDED_KINDS[kind], ...list.finish() });
+    }
+    return { bars };
   },
 };
 

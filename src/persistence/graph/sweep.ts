@@ -4,6 +4,7 @@ import { sortedOrder } from '../../core/sort.ts';
 import type { Workspace } from '../../core/workspace.ts';
 import { Classes, ZERO } from '../reduction/classes.ts';
 import { BLOCK, findRoot } from '../reduction/components.ts';
+import { SpanningForest } from './forest.ts';
 import type { Skeleton } from './skeleton.ts';
 
 /** Receives a bar as two steps. With n vertices, steps 0 to n − 1 rise through them and n to 2n − 1 fall again. */
@@ -48,7 +49,11 @@ export function sweep(
     parents[Math.max(a, b)] = Math.min(a, b);
   }
 
-  const terms = new Int32Array(4);
+  if (extended && faceCount === 0) {
+    fallThroughGraph(skeleton, ranks, edgeSteps, faceSteps, report, workspace);
+    return;
+  }
+  const terms = workspace.ints(4);
   const loops = new Classes(edgeSteps, workspace);
   const voidOf = workspace.ints(faceSteps.length);
   const faceOrder = sortedOrder(faceSteps, workspace);
@@ -74,5 +79,31 @@ export function sweep(
       terms[3] = voidOf[face];
       report(2, faceSteps[voids.bound(terms, 0, 4) - 1], solidSteps[face]);
     }
+  }
+}
+
+/**
+ * Dimension 1 of a graph with no triangles, where sums of loops would grow long. On the way down an edge either joins
+ * two peaks, and the lower ends, or closes a loop, which was born with the loop's last edge on the way up.
+ */
+function fallThroughGraph(
+  { size, ends }: Skeleton,
+  ranks: Int32Array,
+  risingSteps: Float64Array,
+  fallingSteps: Float64Array,
+  report: StepSink,
+  workspace: Workspace,
+): void {
+  const forest = new SpanningForest(size, workspace);
+  const peaks = workspace.indices(size);
+  const order = sortedOrder(fallingSteps, workspace);
+  for (let i = 0; i < order.length; i++) {
+    if (i % BLOCK === 0) workspace.progress(i / order.length);
+    const edge = order[i];
+    const birth = forest.add(ends[2 * edge], ends[2 * edge + 1], risingSteps[edge]);
+    const a = findRoot(peaks, ranks[ends[2 * edge]]);
+    const b = findRoot(peaks, ranks[ends[2 * edge + 1]]);
+    peaks[Math.min(a, b)] = Math.max(a, b);
+    report(1, a === b ? birth : 2 * size - 1 - Math.min(a, b), fallingSteps[edge]);
   }
 }

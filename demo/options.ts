@@ -10,7 +10,14 @@ const precomputed: FormOption = {
   help: 'the file is a Gram or distance matrix among the items, for Fit',
 };
 
-export const GROUPS: typeof library = { ...library, reading: { ...library.reading, precomputed } };
+const foldColumn: FormOption = { type: 'text', help: "a column that gives each item's fold" };
+
+/** The library's options, and those that stand for a way of calling it. */
+export const GROUPS: typeof library = {
+  ...library,
+  reading: { ...library.reading, precomputed },
+  validation: { ...library.validation, foldColumn },
+};
 
 const LABELS: Record<string, string> = {
   input: 'Files hold',

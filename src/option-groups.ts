@@ -63,6 +63,10 @@ export function optionGroups(): Record<OptionGroup, Record<string, FormOption>> 
     },
     model: {
       model: { type: MODELS, help: 'the estimator' },
+      elementCounts: {
+        type: 'boolean',
+        help: 'take the number of atoms of each element as covariates, as a mixture always does',
+      },
       balance: { type: 'boolean', help: 'treat the classes as equally common' },
       bandwidth: { type: 'number', value: 'h', help: "the kernel's bandwidth" },
       ...ESTIMATOR_OPTIONS,

@@ -1,5 +1,6 @@
 import type { Cloud } from '../worker/cloud.ts';
 import type { Frame } from '../worker/shape.ts';
+import { shareScale } from './share-colours.ts';
 
 interface Spot {
   readonly x: number;
@@ -74,20 +75,24 @@ export class CloudView {
     if (!this.#shown) return;
     const { cloud, frame } = this.#shown;
     const { width } = this.#canvas;
+    // A cell's corners need no room for balls.
+    const scale = width * (cloud.cell.length > 0 ? 0.48 : FILL);
     const place = ([x, y, z]: readonly number[]): Spot => {
       const turned = cloud.flat ? { x, y, z: 1 } : this.#turn.transformPoint({ x, y, z });
-      return { x: width * (0.5 + FILL * turned.x), y: width * (0.5 - FILL * turned.y), nearness: (turned.z + 1) / 2 };
+      return { x: width / 2 + scale * turned.x, y: width / 2 - scale * turned.y, nearness: (turned.z + 1) / 2 };
     };
     const spots = cloud.points.map(place);
     const fineness = Math.min(1, Math.sqrt(60 / spots.length));
     this.#context.clearRect(0, 0, width, width);
-    this.#balls(spots, frame.radius * FILL * width);
+    this.#balls(spots.slice(0, frame.size ?? 0), frame.radius * scale);
     this.#triangles(spots, frame.triangles ?? []);
     this.#edges(spots, frame.edges ?? [], Math.min(4 * fineness, 12_000 / (frame.edges?.length ?? 1)));
     this.#cell(cloud.cell.map((edge) => edge.map(place)));
-    const size = ({ nearness }: Spot): number => (cloud.elements ? 10 + 8 * nearness : 5 + 4 * nearness) * fineness;
+    const colours = cloud.shares && shareScale(cloud.shares).colours;
+    const size = ({ nearness }: Spot): number =>
+      (cloud.elements || colours ? 10 + 8 * nearness : 5 + 4 * nearness) * fineness;
     for (const i of [...spots.keys()].sort((a, b) => spots[a].nearness - spots[b].nearness)) {
-      const colour = cloud.colours?.[i] ?? ELEMENT_COLOURS[cloud.elements?.[i] ?? ''] ?? ink(spots[i].nearness);
+      const colour = colours?.[i] ?? ELEMENT_COLOURS[cloud.elements?.[i] ?? ''] ?? ink(spots[i].nearness);
       this.#disc(spots[i], size(spots[i]), ink(spots[i].nearness), 2 * fineness, colour);
     }
     for (const i of frame.born) this.#disc(spots[i], size(spots[i]) + 7, '#009e73', 6);

@@ -82,7 +82,7 @@ export function predict(): Promise<void> {
     if (!isReady('predict') || !state.model) return undefined;
     const predictions = await resultOf(session.predict(state.values), inputsOf(state, 'predictions'));
     update({ predictions });
-    return `Predicted ${counted(predictions.view.length, 'item')}.`;
+    return `Predicted ${counted(predictions.view.rows.length, 'item')}.`;
   });
 }
 

@@ -3,13 +3,15 @@ import type { ResultName } from '../messages.ts';
 import { rounded } from '../words.ts';
 import type { Outline } from '../worker/shape.ts';
 import { CloudView } from './cloud-view.ts';
-import { byId, setOptions } from './dom.ts';
+import { byId, element, setOptions } from './dom.ts';
 import { session } from './session.ts';
+import { RAMP_CSS, shareScale } from './share-colours.ts';
 import { type State, state, update, watch, watchSlowly } from './state.ts';
 
-const [items, bars] = ['item', 'bar'].map(byId<HTMLSelectElement>);
+const [items, channels, bars] = ['item', 'channel', 'bar'].map(byId<HTMLSelectElement>);
 const slider = byId<HTMLInputElement>('radius');
 const view = new CloudView(byId('cloud'));
+byId('share-ramp').style.background = RAMP_CSS;
 
 /** How near to a dot, in pixels, a click picks it. */
 const REACH = 20;
@@ -30,6 +32,7 @@ function rangeOf({ least, greatest, start }: Outline, value = start): [number, n
 }
 
 items.addEventListener('change', () => update({ item: items.value, radius: state.radius ?? state.outline?.start }));
+channels.addEventListener('change', () => update({ channel: channels.value, radius: undefined }));
 bars.addEventListener('change', () => update({ bar: bars.value ? Number(bars.value) : undefined }));
 slider.addEventListener('input', () => {
   if (!state.outline) return;
@@ -62,20 +65,32 @@ watch(
 );
 
 watchSlowly(
-  (now) => [now[subjectOf(now)], indexOf(now)],
-  async (result, index) => {
+  (now) => [now[subjectOf(now)], indexOf(now), now.channel],
+  async (result, index, channel) => {
     if (!result?.names.length) return;
     items.selectedIndex = index;
-    update({ outline: await session.outline(subjectOf(state), index), bar: undefined });
+    update({ outline: await session.outline(subjectOf(state), index, channel), bar: undefined });
   },
 );
 
 watch(
   ({ outline }) => [outline],
   (outline) => {
-    const labels = outline?.bars ?? [];
-    setOptions(bars, ['None', ...labels], ['', ...labels.map((_, bar) => String(bar))]);
-    byId('radius-name').textContent = outline?.valueName ?? '';
+    if (!outline) return;
+    const { why, cloud } = outline;
+    setOptions(
+      bars,
+      ['None', ...outline.bars.map(({ label }) => label)],
+      ['', ...outline.bars.map(({ bar }) => String(bar))],
+    );
+    setOptions(channels, why?.channels ?? []);
+    channels.value = why?.channel ?? '';
+    byId('channel-field').hidden = channels.length < 2;
+    byId('radius-name').textContent = outline.valueName;
+    byId('why').textContent = why?.sum ?? '';
+    byId('shares').hidden = !cloud?.shares;
+    const labels = cloud?.shares ? shareScale(cloud.shares).labels : [];
+    byId('share-labels').replaceChildren(...labels.map((label) => element('span', {}, label)));
   },
 );
 

@@ -1,9 +1,10 @@
 // The one state from which the whole page is drawn.
-import type { Prediction, Progress } from 'topokernel';
+import type { Progress } from 'topokernel';
 import type { Made, Mode } from '../messages.ts';
 import type { Values } from '../options.ts';
 import type { Source } from '../worker/dataset.ts';
 import type { MachineSummary } from '../worker/machine.ts';
+import type { PredictionsView } from '../worker/predictions.ts';
 import type { Race } from '../worker/race.ts';
 import type { Read } from '../worker/reader.ts';
 import type { ModelView } from '../worker/session.ts';
@@ -38,7 +39,7 @@ export interface State {
 
   readonly model?: Result<ModelView>;
   readonly comparison?: Result<Overview>;
-  readonly predictions?: Result<readonly Prediction[]>;
+  readonly predictions?: Result<PredictionsView>;
 
   /** What the user is looking at in the comparison. The cell is a row and a column of the matrix as drawn. */
   readonly cell: readonly [number, number];
@@ -47,6 +48,7 @@ export interface State {
 
   /** The item on show, by its name. */
   readonly item?: string;
+  readonly channel?: string;
   readonly outline?: Outline;
   /** The filtration value, once the user has chosen one. */
   readonly radius?: number;

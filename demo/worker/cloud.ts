@@ -8,8 +8,8 @@ export interface Cloud {
   readonly points: readonly Point[];
   readonly flat: boolean;
   readonly elements?: readonly string[];
-  /** A colour for each point, in place of its element's. */
-  readonly colours?: readonly string[];
+  /** Each point's share of the prediction. */
+  readonly shares?: readonly number[];
   /** The two ends of each edge of a periodic cell. */
   readonly cell: readonly (readonly Point[])[];
 }

@@ -18,8 +18,8 @@ import type { Dataset } from './dataset.ts';
 import type { Job } from './job.ts';
 import type { Machine } from './machine.ts';
 import { backendOf, diagramOptions, type Observations, observe } from './observations.ts';
+import type { Subject } from './pictured.ts';
 import { previewer } from './preview.ts';
-import type { Subject } from './shape.ts';
 
 /** With no target, or with classes as the target, it has no comparison. */
 export interface Analysis extends Observations, Subject {

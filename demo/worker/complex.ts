@@ -2,6 +2,8 @@
 
 /** Indices of points, two for an edge and three for a triangle. */
 export interface Skeleton {
+  /** How many points it has. */
+  readonly size: number;
   readonly edges: Uint16Array;
   readonly triangles: Uint16Array;
   /** How many edges there are, drawn or not. */
@@ -43,6 +45,7 @@ export class Complex {
       ? this.#sample(edgeCount, MOST_FILLED_EDGES).flatMap((edge) => this.#widest(edge, reach))
       : [];
     return {
+      size: this.#size,
       edges: Uint16Array.from(this.#sample(edgeCount, MOST_EDGES).flat()),
       triangles: Uint16Array.from(triangles),
       edgeCount,

@@ -1,15 +1,20 @@
 import {
   type Comparison,
   diagramsToCsv,
+  type Explanation,
+  explain,
+  explanationsToCsv,
+  explanationsToXyz,
   type GeodesicKernel,
   gramFromDistances,
   matrixToCsv,
   matrixToNpy,
   modelToJson,
-  tableToCsv,
+  predictionsToCsv,
 } from 'topokernel';
 import { modelReportHtml, reportHtml } from 'topokernel/report';
 import type { Analysis } from './comparison.ts';
+import type { Job } from './job.ts';
 import type { Fitted } from './model.ts';
 import type { Predicted } from './predictions.ts';
 import type { Tuning } from './views.ts';
@@ -21,6 +26,10 @@ export interface Results {
 }
 
 type Parts = Iterable<BlobPart>;
+
+function explainAll({ model, items, predictors }: Predicted, job: Job): Promise<Explanation[]> {
+  return explain(model, items, { ...job, ...predictors });
+}
 
 /** By file name. Each is offered beside the result that it is made from. */
 export const DOWNLOADS = {
@@ -35,20 +44,11 @@ export const DOWNLOADS = {
   'report.html': async ({ comparison }) => [await reportHtml(comparison.comparison as Comparison)],
   'model.json': ({ model }) => [modelToJson(model.model)],
   'model.html': async ({ model }) => [await modelReportHtml(model.model)],
-  'predictions.csv': ({ predictions: { model, predictions } }) => {
-    const bounds = model.classes ? [] : (['lower', 'upper'] as const);
-    return tableToCsv(
-      ['name', 'prediction', ...bounds, 'in_domain', 'nearest_distance', 'nearest'],
-      predictions.map((row) => [
-        row.name,
-        row.prediction,
-        ...bounds.map((bound) => row[bound]),
-        row.inDomain,
-        row.nearestDistance,
-        row.nearest,
-      ]),
-    );
-  },
-} satisfies Record<string, (results: Results, tuning?: Tuning) => Parts | Promise<Parts>>;
+  'predictions.csv': ({ predictions: { model, predictions } }) => predictionsToCsv(model, predictions),
+  'shares.csv': async ({ predictions }, _, job) =>
+    explanationsToCsv(await explainAll(predictions, job), predictions.items),
+  'shares.xyz': async ({ predictions }, _, job) =>
+    explanationsToXyz(await explainAll(predictions, job), predictions.items),
+} satisfies Record<string, (results: Results, tuning: Tuning | undefined, job: Job) => Parts | Promise<Parts>>;
 
 export type DownloadName = keyof typeof DOWNLOADS;

@@ -33,7 +33,9 @@ async function headOf(chosen: Chosen): Promise<string> {
 export async function sortFiles(files: readonly Chosen[]): Promise<Sorted> {
   const [models, tables]: Chosen[][] = [[], []];
   for (const chosen of files) {
-    if (/\.json$/i.test(chosen.path) && (await headOf(chosen)).includes('"topokernel-model"')) models.push(chosen);
+    // A model that was saved into a folder of data is not what the user means by that folder.
+    if (/^[^/]*\.json$/i.test(chosen.path) && (await headOf(chosen)).includes('"topokernel-model"'))
+      models.push(chosen);
     if (/\.(csv|tsv|txt|xlsx)(\.gz)?$/i.test(chosen.path) && (await isTable(chosen))) tables.push(chosen);
   }
   // Many files with a column of names are clouds of labelled points.

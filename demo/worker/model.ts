@@ -1,5 +1,16 @@
 // Fitting a model, or opening one.
-import { type AnyModel, type FitOptions, fit, modelFromJson } from 'topokernel';
+import {
+  type AnyModel,
+  type DiagramOptions,
+  type FitOptions,
+  filtrationOptions,
+  fit,
+  InputError,
+  type Item,
+  joinTargets,
+  modelFromJson,
+  neededColumns,
+} from 'topokernel';
 import { namesIn, optionsOf, type Values } from '../options.ts';
 import type { Dataset } from './dataset.ts';
 import { bytesOf, type Chosen } from './files.ts';
@@ -7,7 +18,7 @@ import type { Job } from './job.ts';
 import type { Machine } from './machine.ts';
 import { backendOf, diagramOptions, observe } from './observations.ts';
 import { matrixAmong } from './own-matrix.ts';
-import type { Subject } from './shape.ts';
+import type { Subject } from './pictured.ts';
 
 /** A model that was opened, or fitted to a matrix, has no items to show. */
 export interface Fitted extends Subject {
@@ -17,24 +28,53 @@ export interface Fitted extends Subject {
 
 export async function fitModel(dataset: Dataset, values: Values, machine: Machine, job: Job): Promise<Fitted> {
   const { items, caption, targets = [], ...columns } = observe(dataset, values, job);
-  const options = diagramOptions(values);
+  const { foldColumn, ...options } = optionsOf<Partial<FitOptions> & { foldColumn?: string }>(
+    values,
+    namesIn('distances', 'kernel', 'model', 'validation'),
+  );
+  if (foldColumn && options.folds) throw new InputError('give “Folds” or “Fold column”, not both');
   const settings = {
     ...job,
+    ...diagramOptions(values),
     ...options,
-    ...optionsOf<Partial<FitOptions>>(values, namesIn('distances', 'kernel', 'model', 'validation')),
+    ...foldsOf(dataset, items, foldColumn),
     ...columns,
     targets,
     classify: values.classify ? true : undefined,
     backend: machine.distanceBackend(backendOf(values)),
   };
-  const made = { options, predictors: columns, caption: `Fitted to ${caption}` };
   const { matrix, precomputed } = dataset;
-  if (!matrix || !precomputed) return { ...made, items, model: await fit(items, settings) };
+  const model =
+    matrix && precomputed
+      ? await fit(matrixAmong(matrix, dataset.items, items), { ...settings, precomputed })
+      : await fit(items, settings);
+  const { group } = neededColumns(model);
+  const predictors = { groups: group ? columns.groups : undefined, covariates: columns.covariates };
   return {
-    ...made,
-    items: [],
-    model: await fit(matrixAmong(matrix, dataset.items, items), { ...settings, precomputed }),
+    model,
+    items: matrix ? [] : items,
+    options: optionsOfModel(model),
+    predictors,
+    caption: `Fitted to ${caption}`,
   };
+}
+
+/** What gives an item the diagram that the model sees. */
+export function optionsOfModel({ filtration, kernel: { dimensions, channels, essential } }: AnyModel): DiagramOptions {
+  return { ...(filtration && filtrationOptions(filtration)), dimensions, channels, essential };
+}
+
+/** Each item's fold, if a column gives them. */
+function foldsOf(
+  { items: all, table }: Dataset,
+  items: readonly Item[],
+  column: string | undefined,
+): { folds?: string[] } {
+  if (!column) return {};
+  // Joined with all the items, since the rows may go by their order.
+  const joined = joinTargets(all, table, { group: column, skipMissing: true, onWarning() {} });
+  const foldOf = new Map(joined.items.map((item, i) => [item, joined.groups?.[i]]));
+  return { folds: items.map((item) => foldOf.get(item) ?? '') };
 }
 
 export async function openModel(chosen: Chosen): Promise<Fitted> {

@@ -1,22 +1,40 @@
 import {
   type AnyModel,
-  filtrationOptions,
   InputError,
   joinTargets,
+  neededColumns,
   type Prediction,
   type Predictors,
   predict,
+  type SummaryBlock,
+  scorePredictions,
+  testSummary,
 } from 'topokernel';
 import { numberOf, type Values } from '../options.ts';
 import { counted } from '../words.ts';
 import type { Dataset } from './dataset.ts';
+import type { DownloadName } from './downloads.ts';
 import type { Job } from './job.ts';
 import type { Machine } from './machine.ts';
-import type { Fitted } from './model.ts';
+import { type Fitted, optionsOfModel } from './model.ts';
 import { backendOf } from './observations.ts';
+import { explains } from './pictured.ts';
 
 export interface Predicted extends Fitted {
   readonly predictions: readonly Prediction[];
+  /** The scores on the items whose targets are known, if there are any. */
+  readonly score: readonly SummaryBlock[];
+}
+
+export interface PredictionsView extends Pick<Predicted, 'score'> {
+  readonly rows: readonly Prediction[];
+  readonly downloads: readonly DownloadName[];
+}
+
+export function predictionsView({ model, items, predictions, score }: Predicted): PredictionsView {
+  const inSpace = items.every((item) => 'kind' in item && item.kind === 'points' && item.dimension <= 3);
+  const shares = !explains(model) ? [] : inSpace ? (['shares.csv', 'shares.xyz'] as const) : (['shares.csv'] as const);
+  return { rows: predictions, score, downloads: ['predictions.csv', ...shares] };
 }
 
 export async function predictItems(
@@ -38,8 +56,9 @@ export async function predictItems(
     model,
     items: dataset.matrix ? [] : items,
     predictors,
-    options: model.filtration ? filtrationOptions(model.filtration) : {},
+    options: optionsOfModel(model),
     predictions,
+    score: scoreOf(model, dataset, predictions, job),
     caption: `${model.targetName ?? 'The target'} of ${counted(items.length, 'item')} from ${origin}${intervals}`,
   };
 }
@@ -52,14 +71,8 @@ function checkUnambiguous({ reading, pointDimension }: AnyModel, { items }: Data
 }
 
 /** The groups and covariates that the model needs, from the columns that it was fitted with. */
-function predictorsFor(
-  { estimator, groupName = 'group' }: AnyModel,
-  { items, table }: Dataset,
-  { onWarning }: Job,
-): Predictors {
-  if (!('slopes' in estimator)) return {};
-  const group = estimator.intercepts.length > 0 ? groupName : undefined;
-  const covariates = estimator.slopes.map(({ name }) => name);
+function predictorsFor(model: AnyModel, { items, table }: Dataset, { onWarning }: Job): Predictors {
+  const { group, covariates } = neededColumns(model);
   const needed = [group ?? [], covariates].flat();
   if (needed.length === 0) return {};
   if (!table) throw new InputError(`this model needs each item's ${needed.join(', ')}; add a table that has them`);
@@ -67,4 +80,33 @@ function predictorsFor(
   // The table may spell its headings in another letter case.
   const columns = Object.values(joined.covariates ?? {});
   return { groups: joined.groups, covariates: Object.fromEntries(covariates.map((name, k) => [name, columns[k]])) };
+}
+
+function scoreOf(
+  model: AnyModel,
+  { items, table }: Dataset,
+  predictions: readonly Prediction[],
+  { onWarning }: Job,
+): SummaryBlock[] {
+  const { targetName: target = 'target' } = model;
+  if (!table?.columns.includes(target)) return [];
+  try {
+    const known = joinTargets(items, table, {
+      target,
+      skipMissing: true,
+      onWarning: (message) => onWarning(`in scoring, ${message}`),
+    });
+    const isKnown = new Set(known.items);
+    return testSummary(
+      scorePredictions(
+        model,
+        predictions.filter((_, i) => isKnown.has(items[i])),
+        known.targets,
+      ),
+    );
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    onWarning(`the predictions are not scored: ${error.message}`);
+    return [];
+  }
 }

@@ -1,4 +1,3 @@
-import type { Prediction } from 'topokernel';
 import { modelHtml } from 'topokernel/report';
 import type { Made, Mode, Notice, ResultName } from '../messages.ts';
 import type { Values } from '../options.ts';
@@ -9,11 +8,12 @@ import { type Chosen, type Sorted, sortFiles } from './files.ts';
 import { type Job, withNotes } from './job.ts';
 import { Machine, type MachineSummary } from './machine.ts';
 import { type Fitted, fitModel, openModel } from './model.ts';
-import { predictItems } from './predictions.ts';
+import { picture } from './pictured.ts';
+import { type PredictionsView, predictItems, predictionsView } from './predictions.ts';
 import { type Race, race } from './race.ts';
 import { type Read, Reader } from './reader.ts';
 import { type Frame, type Outline, Shape } from './shape.ts';
-import { matchingOf, type Overview, overviewOf, type Tuned, type Tuning, tune } from './views.ts';
+import { FIGURE, matchingOf, type Overview, overviewOf, type Tuned, type Tuning, tune } from './views.ts';
 
 export interface ModelView {
   readonly html: string;
@@ -75,12 +75,12 @@ export class Workbench {
     );
   }
 
-  predict(values: Values): Promise<Made<readonly Prediction[]>> {
+  predict(values: Values): Promise<Made<PredictionsView>> {
     const { dataset } = this.#readers.predict;
     return this.#make(
       'predictions',
       (job, machine) => predictItems(this.#results.model, dataset, values, machine, job),
-      ({ predictions }) => predictions,
+      predictionsView,
     );
   }
 
@@ -90,15 +90,17 @@ export class Workbench {
   }
 
   async download(name: DownloadName, tuning?: Tuning): Promise<Blob> {
-    return new Blob([...(await DOWNLOADS[name](this.#results, tuning))]);
+    const { result } = await this.#job('computing', async (job) => DOWNLOADS[name](this.#results, tuning, job));
+    return new Blob([...result]);
   }
 
   cancel(lane: Lane): void {
     this.#running.get(lane)?.abort();
   }
 
-  async outline(result: ResultName, item: number): Promise<Outline> {
-    this.#shape = (await this.#job('drawing', (job) => Shape.of(this.#results[result], item, job))).result;
+  async outline(name: ResultName, item: number, channel?: string): Promise<Outline> {
+    const { result } = await this.#job('drawing', (job) => picture(this.#results[name], item, channel, job));
+    this.#shape = new Shape(result);
     return this.#shape.outline;
   }
 
@@ -155,5 +157,5 @@ export class Workbench {
 }
 
 async function modelView({ model }: Fitted): Promise<ModelView> {
-  return { html: await modelHtml(model), classifies: model.classes !== undefined };
+  return { html: await modelHtml(model, FIGURE), classifies: model.classes !== undefined };
 }

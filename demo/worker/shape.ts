@@ -1,31 +1,11 @@
 // One item beside its diagram.
-import {
-  type AnyModel,
-  barsOf,
-  type Diagram,
-  type DiagramOptions,
-  diagramsOf,
-  filtrationOptions,
-  type Item,
-  type PointCloud,
-  type Predictors,
-} from 'topokernel';
+import { barsOf, type Diagram } from 'topokernel';
 import { diagramFigure } from 'topokernel/report';
 import { count, rounded } from '../words.ts';
 import { type Cloud, cloudOf, pointsOf } from './cloud.ts';
 import { Complex, type Skeleton } from './complex.ts';
-import type { Job } from './job.ts';
+import { CORNERS, hasBalls, keyOf, type Pictured, type Why } from './pictured.ts';
 import { FIGURE } from './views.ts';
-
-/** The items of a result, with what makes their diagrams and what explains them. */
-export interface Subject {
-  readonly items: readonly Item[];
-  readonly options: DiagramOptions;
-  /** Present if the result made them for all its items. */
-  readonly diagrams?: readonly Diagram[];
-  readonly model?: AnyModel;
-  readonly predictors?: Predictors;
-}
 
 /** What stays the same as an item's balls grow. Values are those of its filtration. */
 export interface Outline {
@@ -34,9 +14,10 @@ export interface Outline {
   readonly greatest: number;
   readonly start: number;
   readonly valueName: string;
-  /** A label for each bar, in the diagram's order. */
-  readonly bars: readonly string[];
+  /** The longest bars, or those with the greatest shares, each with its place in the diagram. */
+  readonly bars: readonly { readonly bar: number; readonly label: string }[];
   readonly cloud?: Cloud;
+  readonly why?: Why;
 }
 
 /** The item at one filtration value. */
@@ -51,8 +32,7 @@ export interface Frame extends Partial<Skeleton> {
 }
 
 const MOST_POINTS = 1000;
-/** The entries that `birthPoints` and `deathPoints` have for each bar. */
-const CORNERS = 4;
+const MOST_LISTED_BARS = 2000;
 
 export class Shape {
   readonly outline: Outline;
@@ -61,54 +41,44 @@ export class Shape {
   /** Missing where balls would not show what the filtration does. */
   readonly #complex: Complex | undefined;
   readonly #unit: number = 1;
-  /** The item's points that the cloud shows. */
+  /** The item's points that the cloud shows. Those that have balls come first. */
   readonly #shown: readonly number[] = [];
 
-  constructor(item: Item, diagram: Diagram) {
-    const { kind, pointMetric = 'euclidean', subsample, elements } = diagram.filtration ?? {};
-    const raw = pointCloudOf(item, diagram);
+  constructor({ item, diagram, why }: Pictured) {
+    const { kind, pointMetric = 'euclidean', subsample, elements, window } = diagram.filtration ?? {};
+    const ofBalls = hasBalls(item, diagram);
     this.#diagram = diagram;
-    const outline = { ...rangeOf(diagram, raw !== undefined), bars: barLabels(diagram) };
-    if (!raw) {
-      this.outline = { ...outline, valueName: 'Filtration value' };
+    this.outline = { ...rangeOf(diagram, ofBalls), bars: listedBars(diagram, why), why, valueName: 'Filtration value' };
+    if (!('kind' in item) || item.kind !== 'points' || window) {
       this.#notes = ['This item has no points to draw.'];
       return;
     }
-    const all = Array.from({ length: raw.coordinates.length / raw.dimension }, (_, i) => i);
-    const used = elements ? all.filter((i) => elements.split(' ').includes(raw.elements?.[i] ?? '')) : all;
-    const length = Math.min(used.length, MOST_POINTS);
-    const shown = Array.from({ length }, (_, i) => used[Math.floor((i * used.length) / length)]);
-    const points = pointsOf(raw, shown);
-    const { cloud, unit } = cloudOf(raw, shown, points);
-    const hasBalls = pointMetric === 'euclidean' && !subsample;
+    const size = item.coordinates.length / item.dimension;
+    const length = Math.min(size, MOST_POINTS);
+    const sample = Array.from({ length }, (_, i) => Math.floor((i * size) / length));
+    const isUsed = (i: number): boolean => !elements || elements.split(' ').includes(item.elements?.[i] ?? '');
+    const used = sample.filter(isUsed);
+    const shown = [...used, ...sample.filter((i) => !isUsed(i))];
+    const points = pointsOf(item, shown);
+    const { cloud, unit } = cloudOf(item, shown, points);
+    const drawsBalls = ofBalls && pointMetric === 'euclidean' && !subsample;
+    const { atoms } = why ?? {};
     this.#unit = unit;
     this.#shown = shown;
-    this.#complex = hasBalls ? new Complex(points) : undefined;
+    this.#complex = drawsBalls ? new Complex(points.slice(0, used.length)) : undefined;
     this.outline = {
-      ...outline,
-      cloud,
-      valueName: !hasBalls ? 'Filtration value' : kind === 'rips' ? 'Ball diameter' : 'Ball radius',
+      ...this.outline,
+      cloud: { ...cloud, shares: atoms && shown.map((i) => atoms[i]) },
+      ...(drawsBalls && { valueName: kind === 'rips' ? 'Ball diameter' : 'Ball radius' }),
     };
     this.#notes = [
-      length < used.length &&
-        `Showing ${count(length)} of ${count(used.length)} points, so gaps may be wider than the diagram's.`,
-      !hasBalls && `No balls are drawn for ${subsample ? 'a subsample' : `the ${pointMetric} metric`}.`,
-      hasBalls && kind === 'rips' && 'Rips fills every triangle of edges.',
-      raw.cell !== undefined && 'The diagram is that of the whole crystal, but only one cell is drawn.',
-      raw.dimension > 3 && `Showing 3 of ${raw.dimension} coordinates.`,
-      raw.dimension > 2 && 'Drag, or use the arrow keys, to turn it.',
+      length < size && `Showing ${count(length)} of ${count(size)} points, so gaps may be wider than the diagram's.`,
+      ofBalls && !drawsBalls && `No balls are drawn for ${subsample ? 'a subsample' : `the ${pointMetric} metric`}.`,
+      drawsBalls && kind === 'rips' && 'Rips fills every triangle of edges.',
+      item.cell !== undefined && 'The diagram is that of the whole crystal, but only one cell is drawn.',
+      item.dimension > 3 && `Showing 3 of ${item.dimension} coordinates.`,
+      item.dimension > 2 && 'Drag, or use the arrow keys, to turn it.',
     ];
-  }
-
-  static async of({ items, options, diagrams }: Subject, index: number, job: Job): Promise<Shape> {
-    const item = items[index];
-    const compute = async (settings: DiagramOptions): Promise<Diagram> =>
-      (await diagramsOf([item], { ...job, ...options, ...settings, backend: 'cpu' }))[0];
-    const diagram = diagrams?.[index] ?? (await compute({}));
-    const { filtration } = diagram;
-    if (!filtration || !pointCloudOf(item, diagram)) return new Shape(item, diagram);
-    // Only the item on show needs to know the points of its bars.
-    return new Shape(item, await compute({ ...filtrationOptions(filtration), simplices: true }));
   }
 
   frame(value: number, bar?: number): Frame {
@@ -123,26 +93,22 @@ export class Shape {
       `Showing ${count(drawn)} of ${count(skeleton.edgeCount)} edges, of all lengths.`;
     const picked = bar === undefined ? undefined : barsOf(diagram)[bar];
     const [born, dying] = (['birthPoints', 'deathPoints'] as const).map((column) => {
+      if (bar === undefined) return [];
       const corners = diagram.bars.flatMap((list) => Array.from(list[column] ?? []));
-      const simplex = bar === undefined ? [] : corners.slice(CORNERS * bar, CORNERS * (bar + 1));
+      const simplex = corners.slice(CORNERS * bar, CORNERS * (bar + 1));
       return simplex.map((point) => this.#shown.indexOf(point)).filter((place) => place >= 0);
     });
-    const rings = born.length > 0 && 'Green rings mark where the bar is born, and purple ones where it dies.';
+    const rings =
+      born.length + dying.length > 0 && 'Green rings mark where the bar is born, and purple ones where it dies.';
     return {
       ...skeleton,
       born,
       dying,
       diagram: diagramFigure(diagram, { ...FIGURE, at: value, picked }),
-      radius: skeleton ? Math.max(0, reach / 2 / this.#unit) : 0,
+      radius: Math.max(0, reach / 2 / this.#unit),
       note: [rings, thinned, ...this.#notes].filter(Boolean).join(' '),
     };
   }
-}
-
-/** The item, if its bars come from balls about its points. */
-function pointCloudOf(item: Item, { filtration }: Diagram): PointCloud | undefined {
-  const hasBalls = (filtration?.kind === 'alpha' || filtration?.kind === 'rips') && !filtration.window;
-  return hasBalls && 'kind' in item && item.kind === 'points' ? item : undefined;
 }
 
 function rangeOf(diagram: Diagram, fromZero: boolean): Pick<Outline, 'least' | 'greatest' | 'start'> {
@@ -151,18 +117,26 @@ function rangeOf(diagram: Diagram, fromZero: boolean): Pick<Outline, 'least' | '
   const values = bars.flat().filter(Number.isFinite);
   const least = values.reduce((a, b) => Math.min(a, b), fromZero ? 0 : (values[0] ?? 0));
   const span = values.reduce((a, b) => Math.max(a, b), least) - least || 1;
-  // A typical long bar is alive at the start.
-  const finite = bars.filter((bar) => bar.every(Number.isFinite));
+  // A typical long bar is alive at the start: a loop if there are any, since a molecule's bonds then show.
+  const loops = diagram.bars.filter(({ dimension, points }) => dimension === 1 && points.length > 0);
+  const finite = (loops.length > 0 ? barsOf({ name: '', bars: loops }) : bars).filter((bar) =>
+    bar.every(Number.isFinite),
+  );
   const longest = finite.sort((a, b) => b[1] - b[0] - (a[1] - a[0])).slice(0, 10);
   const [birth, death] = longest[longest.length >> 1] ?? [least, least + span];
   return { least, greatest: least + 1.05 * span, start: birth + (death - birth) / 4 };
 }
 
-function barLabels({ bars }: Diagram): string[] {
-  return bars.flatMap((list) => {
-    const channel = [list.channel, list.dimension === null ? '' : `H${list.dimension}`].filter(Boolean).join('/');
-    return barsOf({ name: '', bars: [list] }).map(([birth, death]) =>
-      `${channel} ${rounded(birth)} to ${rounded(death)}`.trim(),
-    );
-  });
+function listedBars(diagram: Diagram, why: Why | undefined): Outline['bars'] {
+  const keys = diagram.bars.flatMap((list) => Array<string>(list.points.length / 2).fill(keyOf(list)));
+  return barsOf(diagram)
+    .map(([birth, death], bar) => ({ bar, birth, death, size: why ? Math.abs(why.bars[bar]) : death - birth }))
+    .sort((a, b) => b.size - a.size || 0)
+    .slice(0, MOST_LISTED_BARS)
+    .map(({ bar, birth, death }) => ({
+      bar,
+      label: [why && `adds ${rounded(why.bars[bar], 2)}:`, keys[bar], `${rounded(birth)} to ${rounded(death)}`]
+        .filter(Boolean)
+        .join(' '),
+    }));
 }

@@ -4,6 +4,7 @@ import { type Channel, channelKey } from '../diagram/channel.ts';
 import { barsOf, type Diagram } from '../diagram/diagram.ts';
 import { type MetricOptions, optimalMatching } from '../distance/index.ts';
 import { METRIC_OPTIONS } from '../distance/settings.ts';
+import type { ChannelEffects } from '../pipeline/explain.ts';
 import { type Dot, dotMark, pileCounts } from './dots.ts';
 import {
   axis,
@@ -15,6 +16,7 @@ import {
   type FigureOptions,
   INK,
   type PlotFrame,
+  type Swatch,
   swatch,
 } from './figure.ts';
 import { brief } from './labels.ts';
@@ -114,6 +116,26 @@ export function diagramFigure(diagram: Diagram, options: DiagramFigureOptions = 
     legend: styles,
     notes: [piles.note],
     ...plane.frame([shade, dotMark(dots, 3.5), piles.mark, ring]),
+  });
+}
+
+/** A channel's training bars, red where they raise a prediction and blue where they lower it. */
+export function effectsFigure({ channel, weight, bars }: ChannelEffects, options: FigureOptions): string {
+  const points = Float64Array.from(bars.flatMap(({ birth, death }) => [birth, death]));
+  const plane = new Plane([{ name: channel, bars: [{ dimension: null, points }] }]);
+  const reach = bars.reduce((most, { effect }) => Math.max(most, Math.abs(effect)), 0) || 1;
+  const ramp = Plot.scale({
+    color: { type: 'linear', domain: [-reach, 0, reach], range: [COLOURS[0], '#c8ccd2', '#c81e2d'] },
+  });
+  const style = (effect: number): Swatch => swatch(brief(effect), 0, ramp.apply(effect));
+  const dots = bars
+    .toSorted((a, b) => Math.abs(a.effect) - Math.abs(b.effect))
+    .map(({ birth, death, effect }) => ({ ...style(effect), ...plane.point([birth, death]) }));
+  return draw(options, {
+    title: `${channel}: ${Math.round(100 * weight)}% of the weight`,
+    legend: [-reach, 0, reach].map(style),
+    legendTitle: 'a bar adds',
+    ...plane.frame([dotMark(dots)]),
   });
 }
 

@@ -19,15 +19,27 @@ export interface TextTable {
   readonly textColumns: number;
 }
 
+/** A narrow screen puts a standard error under its number. */
+function withError(number: string): string {
+  return escapeText(number).replace(/ ± .*/, '<small>$&</small>');
+}
+
 /** A table that scrolls if it is too wide. Row `best` of its body has the class `best`. */
 export function tableMarkup({ rows, headed, textColumns }: TextTable, best = -1): string {
+  const body = rows.slice(Number(headed));
+  // A first column with gaps names runs of rows. As headings above them, it leaves a phone room for the numbers.
+  const first = Number(textColumns > 1 && body.some(([name]) => !name));
   const cells = (tag: string, texts: readonly string[]): string =>
-    texts.map((text, c) => `<${tag}${c < textColumns ? '' : ' class="number"'}>${escapeText(text)}</${tag}>`).join('');
+    texts
+      .map((text, c) => (c < textColumns ? element(tag, text) : `<${tag} class="number">${withError(text)}</${tag}>`))
+      .slice(first)
+      .join('');
   const head = headed ? `<thead><tr>${cells('th', rows[0])}</tr></thead>` : '';
-  const body = rows
-    .slice(Number(headed))
-    .map((row, i) => `<tr${i === best ? ' class="best"' : ''}>${cells('td', row)}</tr>`);
-  return `<div class="table" tabindex="0"><table>${head}<tbody>${body.join('\n')}</tbody></table></div>`;
+  const lines = body.map((row, i) => {
+    const heading = first && row[0] ? `<tr><th colspan="${row.length - 1}">${escapeText(row[0])}</th></tr>` : '';
+    return `${heading}<tr${i === best ? ' class="best"' : ''}>${cells('td', row)}</tr>`;
+  });
+  return `<div class="table" tabindex="0"><table>${head}<tbody>${lines.join('\n')}</tbody></table></div>`;
 }
 
 /** An SVG tree as text that is valid both as a file and inside HTML. */

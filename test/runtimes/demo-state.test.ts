@@ -39,6 +39,15 @@ async function learnFrom(...files) {
 const savedModel = async () => modelFromJson((await bench.download('model.json')).toString(), 'model.json');
 const pixelAtCentre = () =>
   bench.page.$eval('#cloud', (canvas) => canvas.getContext('2d').getImageData(360, 360, 1, 1).data[3]);
+const pixelsOf = (colour) =>
+  bench.page.$eval(
+    '#cloud',
+    (canvas, rgb) => {
+      const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+      return data.filter((_, at) => at % 4 === 0 && rgb.every((part, k) => data[at + k] === part)).length;
+    },
+    colour,
+  );
 const slide = (share) => bench.page.locator('#radius').fill(String(share));
 
 test('a table with a bad row is named with its line, the molecules stay, and a good table then works', async () => {
@@ -172,10 +181,49 @@ test("Fit gives the command line's model, which predicts as there when opened; o
     ),
   );
   expect(saved.columns).toEqual(printed.columns);
-  expect((await bench.rows('#predictions')).map(([name]) => name)).toEqual(names);
+  expect((await bench.rows('#prediction-table')).map(([name]) => name)).toEqual(names);
   expect(saved.rows.map(([name]) => name)).toEqual(names);
   const numbers = ({ rows }) => rows.flatMap((row) => row.slice(1, 4).map(Number));
   assertAllClose(numbers(saved), numbers(printed), 1e-6);
+});
+
+test("a prediction is explained by the command line's shares, and scored where the target is known", async () => {
+  const { page } = bench;
+  const [model, fresh] = [`${FOLDER}/explained.json`, onDisk(xyz(cages.slice(30), 'last.xyz'))];
+  command('fit', onDisk(xyz(cages.slice(0, 30))), '--targets', onDisk(targets), '--target', 'energy', '-o', model);
+  await bench.drop(model, fresh, onDisk(file('known.csv', targetsOf(cages.slice(34)))));
+  expect(await bench.text('#model-summary')).toMatch(/weight.*this procedure.*line on element/s);
+  expect(await bench.text('#test-score')).toMatch(/^6 items/);
+  command('predict', model, fresh, '--explain', `${FOLDER}/shares.xyz`);
+  const sharesIn = (text) =>
+    text
+      .toString()
+      .match(/^C .*/gm)
+      .map((line) => Number(line.split(' ')[4]));
+  const expected = sharesIn(readFileSync(`${FOLDER}/shares.xyz`));
+  assertAllClose(sharesIn(await bench.download('shares.xyz')), expected, 1e-6);
+
+  const { name, size } = cages.at(-1);
+  await page.getByRole('button', { name, exact: true }).click();
+  await expect.poll(() => bench.text('#diagram'), PATIENT).toContain(name);
+  const mean = expected.slice(-size).reduce((sum, share) => sum + share) / size;
+  const labels = (await page.locator('#share-labels span').allTextContents()).map(Number);
+  expect(Math.abs(labels[1] - mean)).toBeLessThan((labels[2] - labels[0]) / 10);
+  expect(await pixelsOf([0, 158, 115])).toBe(0);
+  await page
+    .locator('#diagram path:has(title)')
+    .nth(Number(size) + 1)
+    .click({ force: true });
+  await expect.poll(() => pixelsOf([0, 158, 115]), PATIENT).toBeGreaterThan(100);
+});
+
+test('a crystal is drawn with its cell', async () => {
+  const cell = (side) =>
+    `2\nLattice="${side} 0 0 0 ${side} 0 0 0 ${side}" name=bcc${side}\nFe 0 0 0\nFe 1.5 1.5 -1.5\n`;
+  await learnFrom(file('iron.xyz', cell(3) + cell(3.1)));
+  await bench.compare();
+  await expect.poll(() => bench.text('#cloud-note'), PATIENT).toContain('whole crystal');
+  expect(await pixelsOf([0, 114, 178])).toBeGreaterThan(1000);
 });
 
 test('whole numbers can be classes', async () => {
@@ -185,7 +233,7 @@ test('whole numbers can be classes', async () => {
   );
   await bench.fit({ classify: ['on'] });
   expect((await savedModel()).classes).toEqual(['0', '1']);
-  expect(await bench.text('#model-summary')).toContain('commonest class');
+  expect(await bench.text('#model-summary')).toMatch(/commonest class.*class \\ predicted/s);
 });
 
 test("the user's own matrix is fitted, less the rows that have no target", async () => {
@@ -227,6 +275,8 @@ test('at 390 px the page and its report keep the scores in view and the figures 
   await learnFrom(xyz(cages), file('tiny.csv', targetsOf(tiny)));
   await bench.compare({ target: 'energy', group: 'size' });
   await bench.fit();
+  const [best] = await bench.rows('#table').then((rows) => rows.toSorted((a, b) => a[3] - b[3]));
+  expect(await bench.page.getAttribute('#fits svg', 'aria-label')).toBe(`${best[0]} kernel, ${best[1]}`);
   const pages = [bench.page];
   for (const name of ['report.html', 'model.html']) {
     pages.push(await bench.page.context().browser().newPage());

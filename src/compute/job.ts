@@ -16,7 +16,7 @@ const WORKER_START_SECONDS = 0.08;
 const WORKER_HANDOVER_SECONDS = 0.002;
 /** Longer chunks stay off the calling thread, which must remain free to report progress and to cancel. */
 const LONGEST_INLINE_SECONDS = 0.25;
-const OVERRUN_SECONDS = 0.5;
+const OVERRUN_SECONDS = 0.4;
 /** Short chunks queue at a worker, so that it does not starve while the calling thread computes. */
 const SHORT_CHUNK_QUEUE = 3;
 

@@ -1,5 +1,6 @@
 import type { Cost } from '../layer/cost.ts';
 import { leafStart } from '../layer/kd-order.ts';
+import { pulse } from '../pulse.ts';
 import type { Side } from './pairing.ts';
 
 const MAX_DEPTH = 64;
@@ -71,6 +72,7 @@ export class SiteTree {
     const { births, deaths, leaves } = this.#side.layer;
     let count = 0;
     let pending = 0;
+    const workBefore = this.work;
     for (let node = 1; ; ) {
       if (node < leaves) {
         const left = boxCost(cost, boxes, 2 * node, birth, death) - largestDuals[2 * node];
@@ -104,6 +106,7 @@ export class SiteTree {
       node = pendingNodes[--pending];
     }
     this.bound = limit;
+    pulse(this.work - workBefore);
     return count;
   }
 

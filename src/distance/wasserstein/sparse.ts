@@ -1,5 +1,4 @@
 import { MinHeap } from '../../core/min-heap.ts';
-import { pulse } from '../pulse.ts';
 import { AugmentingSearch } from './augmenting.ts';
 import { MAX_DENSE_SITES } from './dense.ts';
 import { DIAGONAL, type Pairing, type Side } from './pairing.ts';
@@ -111,7 +110,6 @@ export class SparseSolver extends AugmentingSearch {
 
   /** The search has reached the bound on a row's remaining columns. */
   #widen(rows: Side, columns: Side, row: number, distance: number): void {
-    pulse(columns.layer.sites);
     if (this.#builtIn[row] !== this.#searches) {
       this.#build(rows, row);
       this.#scan(rows, columns, row);

@@ -49,8 +49,13 @@ export function checkChannels(channels: readonly string[]): string[] {
 export function isChosen(list: Channel, { dimensions, channels }: ChannelChoice): boolean {
   return (
     (!dimensions || list.dimension === null || dimensions.includes(list.dimension)) &&
-    (!channels || channels.some((key) => key === list.channel || key === channelKey(list)))
+    (!channels || channels.some((key) => key === channelKey(list) || answersTo(list, key)))
   );
+}
+
+/** A channel such as `degree:ordinary` answers to `degree` too. */
+export function answersTo({ channel }: Channel, name: string | undefined): boolean {
+  return channel === name || (name !== undefined && channel?.startsWith(`${name}:`) === true);
 }
 
 /** The choice of exactly these channels. It lists keys only if some have names. */

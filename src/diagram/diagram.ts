@@ -18,6 +18,8 @@ export interface Diagram {
   readonly filtration?: Filtration;
   /** If it was computed from a molecule: how many atoms of each element that had. Files do not keep this. */
   readonly composition?: Readonly<Record<string, number>>;
+  /** If it was computed for one cell of something infinite, whose size is arbitrary. Files do not keep this. */
+  readonly periodic?: boolean;
 }
 
 /** A diagram, or a plain list of `[birth, death]` pairs. */

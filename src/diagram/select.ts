@@ -1,6 +1,7 @@
 import { checkWhole, InputError } from '../core/errors.ts';
 import { didYouMean } from '../core/suggest.ts';
 import {
+  answersTo,
   type Channel,
   type ChannelChoice,
   channelKey,
@@ -101,7 +102,11 @@ function commonChannels(diagrams: readonly Diagram[], choice: ChannelChoice): Ch
   const keys = [...present.keys()];
   for (const key of channels ?? []) {
     const asked = parseChannelKey(key);
-    if (![...present.values()].some(({ channel }) => channel === asked.channel)) {
+    if (
+      ![...present.values()].some((list) =>
+        asked.dimension === null ? answersTo(list, asked.channel) : list.channel === asked.channel,
+      )
+    ) {
       throw new InputError(
         `no diagram has the channel ${key}${didYouMean(key, keys) || `; they have ${keys.join(', ')}`}`,
       );

@@ -91,7 +91,7 @@ export function numbersKind(fileName: string, { input, raw, filtration, window, 
   if (/\.pers(\.gz)?$/i.test(fileName)) return 'diagrams';
   if (isMoleculeFile(fileName) || given?.input === 'xyz') return 'points';
   if (input && input !== 'xyz') return input;
-  if (filtration === 'extended' || /\.edge(s|list)(\.gz)?$/i.test(fileName)) return 'edges';
+  if (filtration === 'extended') return 'edges';
   if (filtration === 'cubical') return 'image';
   if (filtration === 'sublevel' || window) return 'series';
   if (!raw && !filtration) return 'diagrams';

@@ -100,8 +100,12 @@ function numbered(sample: Sample): Sample {
   return Object.assign({ sources: new Int32Array(pointCount(sample)).map((_, i) => i) }, sample);
 }
 
-function compositionOf(sample: Sample): Pick<Diagram, 'composition'> {
-  return sample.kind === 'points' && sample.elements ? { composition: countAtoms(sample.elements) } : {};
+function compositionOf(sample: Sample): Pick<Diagram, 'composition' | 'periodic'> {
+  if (sample.kind !== 'points') return {};
+  return {
+    ...(sample.elements && { composition: countAtoms(sample.elements) }),
+    ...(sample.cell && { periodic: true }),
+  };
 }
 
 function countAtoms(elements: readonly string[]): Record<string, number> {

@@ -150,7 +150,11 @@ test('a TU folder gives graphs, whose labels are classes; a lone file of that na
   );
 });
 
-test('an edge list may have no weights, or values on its loops', async () => {
+test('an edge list may have no weights, the data that NetworkX writes, or values on its loops', async () => {
+  expect(await read('g.txt', '0 1 {}\n1 2 {}\n')).toMatchObject([{ size: 3, unweighted: true }]);
+  expect(await read('g.edgelist', "0 1 {'weight': 2.5}\n1 2 {'a': 1, 'weight': 4}\n")).toMatchObject([
+    { lengths: [2.5, 4] },
+  ]);
   expect(await read('g.edges', '0 1\n1 2\n2 3\n3 4\n4 0\n')).toMatchObject([{ size: 5, unweighted: true }]);
   expect(await read('g.csv', 'source,target\n0,1\n1,2\n2,3\n3,4\n', { filtration: 'extended' })).toMatchObject([
     { size: 5 },

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { withContext } from '../../src/compute/context.ts';
 import { Workspace } from '../../src/core/workspace.ts';
 import { EXTENDED_KINDS } from '../../src/diagram/filtration.ts';
+import { selectBars } from '../../src/diagram/select.ts';
 import { barsOf, diagramsToCsv, filtrationOptions, parseItems, persistenceDiagrams } from '../../src/index.ts';
 import { channelDiagrams, defaultChannels } from '../../src/persistence/channels.ts';
 import { shapeFunction } from '../../src/persistence/cubical/shape-functions.ts';
@@ -112,4 +113,12 @@ test.each([
   [sampleOf(cases[0]), { filtration: 'extended', threshold: 1 }, /threshold does not apply/],
 ])('what does not apply is refused (%#)', async (sample, options, message) => {
   await expect(diagramOf(sample, options)).rejects.toThrow(message);
+});
+
+test("a graph's function chooses all its kinds of bar", async () => {
+  const graph = sampleOf(cases[0]);
+  const recipes = await defaultChannels([graph], { channels: ['hks-1', 'hks-10'] });
+  const diagrams = await withContext({}, (context) => channelDiagrams(context, [graph], recipes));
+  const [{ bars }] = selectBars(diagrams, { channels: ['hks-1'] });
+  expect(bars.map(({ channel }) => channel).sort()).toEqual(EXTENDED_KINDS.map((kind) => `hks-1:${kind}`).sort());
 });

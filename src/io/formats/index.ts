@@ -4,6 +4,7 @@ import { extensionOf } from '../file-names.ts';
 import type { ReadSettings } from '../options.ts';
 import type { RowSource } from '../table/rows.ts';
 import { delimitedText } from './delimited.ts';
+import { edgeList } from './edge-list.ts';
 import type { FileFormat } from './format.ts';
 import { json } from './json.ts';
 import { obj, off, ply } from './meshes.ts';
@@ -25,6 +26,7 @@ const FORMATS: readonly FileFormat[] = [
   png,
   ...STRUCTURE_FORMATS,
   obj,
+  edgeList,
   json,
   xyz,
   off,

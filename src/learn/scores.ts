@@ -29,6 +29,12 @@ function standardError(values: Float64Array): number {
   return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)) / Math.max(1, values.length - 1));
 }
 
+/** Of a share, with one hit and one miss added, so that a few items without an error do not look like certainty. */
+function shareError(hits: Float64Array): number {
+  const share = (mean(hits) * hits.length + 1) / (hits.length + 2);
+  return Math.sqrt((share * (1 - share)) / hits.length);
+}
+
 export function regressionScore(targets: Float64Array, predictions: Float64Array): Score {
   const sizes = targets.map((target, i) => Math.abs(target - predictions[i]));
   const squares = sizes.map((size) => size * size);
@@ -70,8 +76,8 @@ export function classScore(
     ...(areas.length > 0 && { auc: mean(areas) }),
     confusion,
     standardErrors: {
-      accuracy: standardError(hits),
-      balancedAccuracy: Math.hypot(...byClass.map(standardError)) / present.length,
+      accuracy: shareError(hits),
+      balancedAccuracy: Math.hypot(...byClass.map(shareError)) / present.length,
     },
   };
 }

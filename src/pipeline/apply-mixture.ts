@@ -3,6 +3,7 @@ import type { Context } from '../compute/context.ts';
 import { InputError } from '../core/errors.ts';
 import type { Diagram } from '../diagram/diagram.ts';
 import { selectBars } from '../diagram/select.ts';
+import type { Joint } from '../learn/mixture/additive.ts';
 import { designColumns, type Mixture, widthsOf } from '../learn/mixture/mixture.ts';
 import { applyProcess, type MixtureData, type Process } from '../learn/mixture/process.ts';
 import { Sources } from '../learn/mixture/sources.ts';
@@ -12,14 +13,11 @@ import type { Model } from './model.ts';
 import type { NewBatch } from './new-items.ts';
 
 /** New items, and after them the model's references. */
-export interface Joint {
-  readonly diagrams: readonly Diagram[];
-  readonly sources: Sources;
+interface NewJoint extends Joint {
   readonly rows: Int32Array;
-  readonly references: Int32Array;
 }
 
-export function joinReferences(context: Context, model: Model, given: readonly Diagram[], design: Design): Joint {
+export function joinReferences(context: Context, model: Model, given: readonly Diagram[], design: Design): NewJoint {
   const mixture = model.estimator as Mixture;
   const [first, ...others] = model.references;
   // The name is for messages about diagrams that do not match these.
@@ -38,7 +36,7 @@ export function joinReferences(context: Context, model: Model, given: readonly D
   return { diagrams, sources, rows: indices(given.length), references };
 }
 
-export async function applyMixture(mixture: Mixture, { sources, rows, references }: Joint): Promise<NewBatch> {
+export async function applyMixture(mixture: Mixture, { sources, rows, references }: NewJoint): Promise<NewBatch> {
   const { process, factor, unevenness, greatestSpread } = mixture;
   const data: MixtureData = await sources.data();
   const { outputs, spreads } = applyProcess(data, { process, references, factor }, rows);

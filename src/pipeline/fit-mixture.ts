@@ -70,7 +70,7 @@ export async function fitMixture(
   const rounds = { task: mixtureTask, setup, bytes, shuffles: true };
   const { final, heldOut } = await runRounds<MixtureSetup, FittedProcess>(context, rounds, folds);
   const { process, references, factor } = final;
-  if (process.noise <= LEAST_NOISE && process.unit > 0) {
+  if (process.noise <= LEAST_NOISE && process.unit > 0 && !classes) {
     context.onWarning('the noise ended at the lower edge of its range: the target is all but exact');
   }
   const { spreads } = heldOut[0];

@@ -1,21 +1,19 @@
-// An additive kernel's part of a prediction is Σ coefficient · ⟨reference's features, item's features⟩. Summing the
-// references first gives a value at each node of the lattice, and a bar's share is that surface at the bar.
+// A mixture's predictions, split among bars and atoms.
 import type { Context } from '../compute/context.ts';
 import { channelKey } from '../diagram/channel.ts';
 import { simplexOf } from '../diagram/columns.ts';
 import type { Diagram } from '../diagram/diagram.ts';
 import { spreadSample } from '../kernel/bandwidth.ts';
 import { decide } from '../learn/estimator.ts';
-import { combineFeatures, type Features, finiteBars, spreadBars } from '../learn/mixture/lattice.ts';
+import { type AdditivePart, additivePart, barAmounts, invariantPart, type Joint } from '../learn/mixture/additive.ts';
 import type { Mixture } from '../learn/mixture/mixture.ts';
 import { atomCount } from '../learn/mixture/sources.ts';
-import { CONSTANT_VARIANCE } from '../learn/mixture/terms.ts';
 import { takeDesign } from '../learn/observations.ts';
 import { balanced } from '../learn/probabilities.ts';
 import { elementSymbol } from '../persistence/options.ts';
 import { pointShares } from '../persistence/point-shares.ts';
 import type { PointCloud, Sample } from '../persistence/sample.ts';
-import { applyMixture, type Joint, joinReferences } from './apply-mixture.ts';
+import { applyMixture, joinReferences } from './apply-mixture.ts';
 import type { Input } from './diagrams.ts';
 import type { ChannelEffects, Explanation } from './explain.ts';
 import type { Model } from './model.ts';
@@ -25,54 +23,39 @@ import { batchesOf, type NewItemOptions, newDiagrams } from './new-items.ts';
 const MOST_CHANNELS = 6;
 const MOST_BARS = 1500;
 
-/** The part of one output that is a sum over bars and atoms. */
-interface AdditivePart {
-  readonly surfaces: readonly { channel: number; width: number; values: ReadonlyMap<number, number> }[];
-  readonly intercept: number;
-  /** On each element's share of the atoms, and then on 1 / atoms. */
-  readonly slopes: Float64Array;
+interface Shares {
+  /** By channel. */
+  readonly bars: readonly Float64Array[];
+  readonly elements: Record<string, number>;
+  readonly constant: number;
+  ofAtom(symbol: string): number;
 }
 
-async function additivePart({ basis, process }: Mixture, joint: Joint, output: number): Promise<AdditivePart> {
-  const { coefficients, ...line } = process.outputs[output];
-  const slopes = line.slopes.slice(0, basis.elements.length && basis.elements.length + 1);
-  let intercept =
-    line.intercept + process.unit * CONSTANT_VARIANCE * coefficients.reduce((sum, value) => sum + value, 0);
-  const surfaces: AdditivePart['surfaces'][number][] = [];
-  for (const [k, term] of basis.terms.entries()) {
-    if (term.kind !== 'additive' && term.kind !== 'line') continue;
-    const features = (await joint.sources.of(term)) as Features;
-    const factor = (process.unit * process.weights[k]) / term.scale;
-    const sums = combineFeatures(features, joint.references, coefficients).map((sum) => factor * sum);
-    if (term.kind === 'additive') {
-      const values = new Map(Array.from(features.keys, (key, node) => [key, sums[node]]));
-      surfaces.push({ channel: term.channels[0], width: term.width as number, values });
-      continue;
-    }
-    for (const [j, { centre, deviation }] of basis.columns.slice(0, slopes.length).entries()) {
-      slopes[j] += deviation && sums[j] / deviation;
-      intercept -= deviation && (sums[j] * centre) / deviation;
-    }
-  }
-  return { surfaces, intercept, slopes };
-}
+const sum = (values: Iterable<number>): number => [...values].reduce((total, value) => total + value, 0);
 
-/** Features are per atom, and a total is that many times the process. */
-function scalesOf({ basis, process }: Mixture, diagram: Diagram): { whole: number; each: number } {
-  const size = (basis.elements.length > 0 && atomCount(diagram)) || 1;
-  return process.total ? { whole: size, each: 1 } : { whole: 1, each: 1 / size };
-}
-
-function barShares(mixture: Mixture, { surfaces }: AdditivePart, diagram: Diagram): Float64Array[] {
-  const { each } = scalesOf(mixture, diagram);
-  const shares = diagram.bars.map(({ points }) => new Float64Array(points.length / 2));
-  for (const { channel, width, values } of surfaces) {
-    const frame = mixture.basis.frames[channel];
-    spreadBars(finiteBars(diagram.bars[channel].points, frame), frame, width, (key, value, bar) => {
-      shares[channel][bar] += each * value * (values.get(key) ?? 0);
-    });
-  }
-  return shares;
+/** Gives an item's shares of one output. Bars that every training molecule has alike take over the constant. */
+async function sharer(mixture: Mixture, joint: Joint, output: number): Promise<(diagram: Diagram) => Shares> {
+  const { basis, process } = mixture;
+  const part = await additivePart(mixture, joint, output);
+  const invariant = basis.elements.length > 0 ? await invariantPart(mixture, joint) : undefined;
+  return (diagram) => {
+    const bars = barAmounts(basis, part, diagram);
+    if (!invariant) return { bars, elements: {}, constant: part.constant, ofAtom: () => 0 };
+    const scale = process.total ? 1 : 1 / (atomCount(diagram) || 1);
+    const amount = ({ ofAtoms }: AdditivePart, symbol: string): number =>
+      ofAtoms.at(basis.elements.indexOf(symbol)) as number;
+    const ofAtom = (symbol: string): number =>
+      scale * (amount(part, symbol) + part.constant * amount(invariant, symbol));
+    const counts = Object.entries(diagram.composition ?? {});
+    const moved = barAmounts(basis, invariant, diagram);
+    const taken = sum(moved.map(sum)) + sum(counts.map(([symbol, count]) => count * amount(invariant, symbol)));
+    return {
+      bars: bars.map((list, k) => list.map((own, bar) => scale * (own + part.constant * moved[k][bar]))),
+      elements: Object.fromEntries(counts.map(([symbol, count]) => [symbol, count * ofAtom(symbol)])),
+      constant: scale * part.constant * (1 - taken),
+      ofAtom,
+    };
+  };
 }
 
 export async function explainItems(
@@ -90,12 +73,12 @@ export async function explainItems(
     const joint = joinReferences(context, model, some, takeDesign(design, rows));
     const { outputs } = await applyMixture(mixture, joint);
     const codes = model.classes && decide(model.balance ? balanced(outputs, model.targets) : outputs);
-    const parts: AdditivePart[] = [];
+    const sharers: ((diagram: Diagram) => Shares)[] = [];
     for (const [i, row] of rows.entries()) {
       const code = codes?.[i] ?? 0;
-      parts[code] ??= await additivePart(mixture, joint, code);
+      sharers[code] ??= await sharer(mixture, joint, code);
       const cloud = simplices && isCloud(items[row]) ? items[row] : undefined;
-      const explanation = explainOne(mixture, parts[code], joint.diagrams[i], outputs[code][i], cloud);
+      const explanation = explainOne(sharers[code](joint.diagrams[i]), joint.diagrams[i], outputs[code][i], cloud);
       explanations.push({ ...explanation, ...(model.classes && { class: model.classes[code] }) });
     }
   }
@@ -106,16 +89,8 @@ function isCloud(item: Sample | Diagram): item is PointCloud {
   return 'kind' in item && item.kind === 'points';
 }
 
-function explainOne(
-  mixture: Mixture,
-  part: AdditivePart,
-  diagram: Diagram,
-  prediction: number,
-  cloud?: PointCloud,
-): Explanation {
-  const { whole, each } = scalesOf(mixture, diagram);
-  const symbols = mixture.basis.elements;
-  const shares = barShares(mixture, part, diagram);
+function explainOne(all: Shares, diagram: Diagram, prediction: number, cloud?: PointCloud): Explanation {
+  const { bars: shares, elements, constant, ofAtom } = all;
   const bars = diagram.bars.flatMap((list, k) =>
     Array.from(shares[k], (share, bar) => ({
       channel: channelKey(list),
@@ -126,16 +101,11 @@ function explainOne(
       deathPoints: simplexOf(list.deathPoints, bar),
     })),
   );
-  // The shares of the elements add up to 1, so the intercept is one more amount that every atom brings.
-  const ofAtom = (symbol: string): number => each * (part.intercept + (part.slopes[symbols.indexOf(symbol)] ?? 0));
-  const counts = symbols.length > 0 ? Object.entries(diagram.composition ?? {}) : [];
-  const elements = Object.fromEntries(counts.map(([symbol, count]) => [symbol, count * ofAtom(symbol)]));
-  const constant = counts.length > 0 ? each * part.slopes[symbols.length] : whole * part.intercept;
-  const placed = [...bars.map(({ share }) => share), ...Object.values(elements)].reduce((sum, share) => sum + share, 0);
+  const placed = sum(shares.map(sum)) + sum(Object.values(elements));
   const atoms =
     cloud &&
     pointShares(cloud, diagram.bars, shares).map(
-      (share, i) => share + (counts.length > 0 ? ofAtom(elementSymbol(cloud.elements?.[i] ?? '')) : 0),
+      (share, i) => share + ofAtom(elementSymbol(cloud.elements?.[i] ?? '')),
     );
   return { name: diagram.name, prediction, constant, remainder: prediction - constant - placed, bars, elements, atoms };
 }
@@ -143,9 +113,9 @@ function explainOne(
 export async function channelEffects(context: Context, model: Model): Promise<ChannelEffects[]> {
   const mixture = model.estimator as Mixture;
   const joint = joinReferences(context, model, [], { covariates: [] });
-  const part = await additivePart(mixture, joint, mixture.process.outputs.length - 1);
+  const sharesOf = await sharer(mixture, joint, mixture.process.outputs.length - 1);
   const diagrams = spreadSample(joint.diagrams, MOST_BARS / 5);
-  const shares = diagrams.map((diagram) => barShares(mixture, part, diagram));
+  const shares = diagrams.map((diagram) => sharesOf(diagram).bars);
   const weights = modelWeights(model).filter(({ kernel }) => kernel === 'additive');
   return weights.slice(0, MOST_CHANNELS).map(({ channel, weight }) => {
     const k = diagrams[0].bars.findIndex((list) => (channelKey(list) || channel) === channel);

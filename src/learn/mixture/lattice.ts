@@ -27,9 +27,9 @@ export interface Features {
 }
 
 /** The share of the bars at either end that does not count towards their spread. Slivers give a few huge ones. */
-const TAIL = 0.05;
-/** The middle 90% of a normal distribution, in standard deviations. */
-const NORMAL_RANGE = 3.3;
+const TAIL = 0.01;
+/** The rest are this many spreads across. */
+const SPREADS_ACROSS = 3.3;
 /** Of the bars' mean length. Anything finer would resolve the rounding of coordinates. */
 const LEAST_SPREAD = 0.01;
 const TAPER = 0.1;
@@ -53,7 +53,7 @@ export function frameOf(lists: readonly Float64Array[]): Frame {
   if (least > greatest) [least, greatest] = [0, 0];
   const [births, deaths, sizes] = [...ends, lengths].map((values) => Float64Array.from(values).sort());
   const at = (sorted: Float64Array, share: number): number => sorted[Math.round(share * (sorted.length - 1))] ?? 0;
-  const range = (sorted: Float64Array): number => (at(sorted, 1 - TAIL) - at(sorted, TAIL)) / NORMAL_RANGE;
+  const range = (sorted: Float64Array): number => (at(sorted, 1 - TAIL) - at(sorted, TAIL)) / SPREADS_ACROSS;
   const length = moments(sizes.subarray(0, Math.ceil((1 - TAIL) * sizes.length))).centre || 0;
   const spread = Math.max(Math.hypot(range(births), range(deaths)), LEAST_SPREAD * length) || greatest - least || 1;
   const [floor, ceiling] = [least - spread, greatest + spread];

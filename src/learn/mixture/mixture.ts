@@ -31,7 +31,7 @@ export function designColumns({ covariates, groups }: Design, levels: readonly s
 }
 
 /** The errors' sizes are scaled to a mean of 1, and no item is trusted to do much better than that. */
-const LEAST_UNEVENNESS = 0.3;
+const LEAST_UNEVENNESS = 0.15;
 
 export function widthsOf(spreads: Float64Array, unevenness?: Float64Array): Float64Array {
   return unevenness ? spreads.map((spread, i) => spread * Math.max(unevenness[i], LEAST_UNEVENNESS)) : spreads;

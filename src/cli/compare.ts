@@ -13,7 +13,7 @@ import {
   compare,
   compareDistances,
 } from '../pipeline/compare.ts';
-import { comparisonText, type DistanceComparison } from '../pipeline/comparison-table.ts';
+import { type ClassComparison, comparisonText, type DistanceComparison } from '../pipeline/comparison-table.ts';
 import { addKernelFlags } from './defined-flags.ts';
 import { choice, group, listValue } from './flags.ts';
 import {
@@ -32,6 +32,7 @@ interface CompareFlags extends InputFlags, KernelOwnOptions, TargetFlags, Pick<C
   readonly distances?: string;
   readonly report?: string;
   readonly figures?: string;
+  readonly classify?: boolean;
 }
 
 /** The report's figures are the paper's, which show these three. */
@@ -53,6 +54,7 @@ export function register(program: Command): void {
         COMPARE_SCHEMES,
       ),
     )
+    .option('--classify', 'take numeric targets as classes')
     .option('--report <file>', 'write the table and figures as one HTML page')
     .option('--figures <folder>', 'write each figure as an SVG file')
     .action(run);
@@ -70,19 +72,24 @@ function run(paths: string[], flags: CompareFlags): Promise<void> {
       targetName: flags.target,
       groupName: flags.group,
     };
-    const print = (result: DistanceComparison): Promise<void> =>
+    const print = (result: DistanceComparison | ClassComparison): Promise<void> =>
       session.finish({ text: comparisonText(result), json: summary(result) });
+    const asAsked = (targets: ArrayLike<number> | string[]): ArrayLike<number> | string[] =>
+      flags.classify ? Array.from(targets as ArrayLike<unknown>, String) : targets;
 
     const alone = await loneMatrix(paths, flags.distances);
     if (alone !== undefined) {
       if (drawn) throw new InputError(`a report draws the diagrams; give them, with --distances ${alone}`);
       const { distances, ...columns } = await joinStoredDistances(session, alone);
-      return print(await compareDistances(distances, { ...options, ...columns }));
+      return print(await compareDistances(distances, { ...options, ...columns, targets: asAsked(columns.targets) }));
     }
     const { items, targets, ...predictors } = await session.targets(await session.items(paths));
+    if (drawn && typeof asAsked(targets)[0] === 'string') {
+      throw new InputError('these figures are of a regression; for classes, use fit --report');
+    }
     if (flags.figures !== undefined) makeFolder(flags.figures);
     const { inputs, distances } = await withStoredDistances(session, items, [flags.distances ?? []].flat(), flags);
-    const columns = { ...predictors, targets: targets as number[] };
+    const columns = { ...predictors, targets: asAsked(targets) as number[] };
     const comparison = await compare(inputs, { ...options, ...columns, distances: distances[0] });
     await print(comparison);
     if (drawn) await draw(comparison, flags);
@@ -104,7 +111,10 @@ async function draw(comparison: Comparison, { report, figures }: CompareFlags): 
   for (const { name, svg } of await reportFigures(comparison)) await writeOutput(join(figures, `${name}.svg`), svg);
 }
 
-function summary({ names, models, baselines, distances, notes }: DistanceComparison): object {
+function summary(result: DistanceComparison | ClassComparison): object {
+  if ('classes' in result)
+    return { items: result.names.length, ...pick(result, ['classes', 'models', 'baselines', 'notes']) };
+  const { names, models, baselines, distances, notes } = result;
   return {
     items: names.length,
     models: models.map(({ kernel, model, bandwidth, rss, looRss, intercepts, slopes }) => ({

@@ -18,7 +18,7 @@ import type { SmootherFit } from '../learn/selection/leave-one-out.ts';
 import { orSingles } from '../learn/selection/units.ts';
 import type { LearningTask } from '../learn/training.ts';
 import type { CostSource } from '../learn/view.ts';
-import { comparisonNotes, type DistanceComparison, holdingOutNotes } from './comparison-table.ts';
+import { type ClassComparison, comparisonNotes, type DistanceComparison, holdingOutNotes } from './comparison-table.ts';
 import { DiagramSet } from './diagram-set.ts';
 import { DIAGRAM_OPTIONS, type DiagramOptions, type Input, namesOf, trainingDiagrams } from './diagrams.ts';
 import { decideHoldingOut } from './holding-out.ts';
@@ -28,9 +28,13 @@ import { MatrixSet } from './matrix-set.ts';
 
 export const COMPARE_SCHEMES = ['plain', 'group'] as const;
 
-export interface CompareOptions extends Predictors, DiagramOptions, KernelOwnOptions, Pick<DistanceOptions, 'onBlock'> {
-  /** One for each input. */
-  readonly targets: ArrayLike<number>;
+export interface CompareOptions<Targets = ArrayLike<number>>
+  extends Predictors,
+    DiagramOptions,
+    KernelOwnOptions,
+    Pick<DistanceOptions, 'onBlock'> {
+  /** One for each input. Text makes them classes. */
+  readonly targets: Targets;
   /** Default: `gaussian` and `laplacian`. Each takes those of the options that are its own. */
   readonly kernels?: readonly Kernel[];
   /** Whether to leave out single items or whole groups. Default: groups if they are families of near twins. */
@@ -41,6 +45,8 @@ export interface CompareOptions extends Predictors, DiagramOptions, KernelOwnOpt
   readonly targetName?: string;
   readonly groupName?: string;
 }
+
+type AnyOptions = CompareOptions<ArrayLike<number> | readonly string[]>;
 
 /** The result of `compare`, as plain data. Its lists are in the order of the inputs. */
 export interface Comparison extends DistanceComparison {
@@ -53,7 +59,8 @@ export function compare(
   options: CompareOptions & { readonly kernels?: readonly ['gaussian' | 'laplacian', ...Kernel[]] },
 ): Promise<Comparison & { readonly distances: DistanceMatrix }>;
 export function compare(inputs: readonly Input[], options: CompareOptions): Promise<Comparison>;
-export function compare(inputs: readonly Input[], options: CompareOptions): Promise<Comparison> {
+export function compare(inputs: readonly Input[], options: CompareOptions<readonly string[]>): Promise<ClassComparison>;
+export function compare(inputs: readonly Input[], options: AnyOptions): Promise<Comparison | ClassComparison> {
   return withContext(options, async (context) => {
     const task = checkComparison(namesOf(inputs), options);
     const known = options.distances ? [options.distances] : [];
@@ -66,29 +73,44 @@ export function compare(inputs: readonly Input[], options: CompareOptions): Prom
       choose: 'nothing',
       onBlock: options.onBlock,
     });
+    if (!task) return compareClasses(context, items, options, diagrams);
     return { ...(await compareItems(context, items, task, options)), diagrams };
   });
 }
 
 /** As `compare`, with only the geodesic kernels, for items whose diagrams are not at hand. */
-export function compareDistances(distances: DistanceMatrix, options: CompareOptions): Promise<DistanceComparison> {
-  return withContext(options, (context) => {
+export function compareDistances(
+  distances: DistanceMatrix,
+  options: AnyOptions,
+): Promise<DistanceComparison | ClassComparison> {
+  return withContext(options, async (context) => {
     const task = checkComparison(distances.rowNames, options);
     const kernels = kernelList(options.kernels ?? GEODESIC_KERNELS);
     const items = new MatrixSet(distances, 'distances', kernels);
     kernelsToTry(kernels, options, [distances]);
-    return compareItems(context, items, task, { ...options, distances });
+    return task
+      ? compareItems(context, items, task, { ...options, distances })
+      : compareClasses(context, items, options);
   });
 }
 
-function checkComparison(names: readonly string[], options: CompareOptions): LearningTask {
+async function compareClasses(
+  context: Context,
+  items: ItemSet,
+  options: AnyOptions,
+  diagrams?: readonly Diagram[],
+): Promise<ClassComparison> {
+  const classes = await import('./compare-classes.ts');
+  return classes.compareClasses(context, items, options as CompareOptions<readonly string[]>, diagrams);
+}
+
+/** The regression's task, or undefined for classes. */
+function checkComparison(names: readonly string[], options: AnyOptions): LearningTask | undefined {
   const own = ['targets', 'kernels', 'validation', 'distances', 'targetName', 'groupName', 'onBlock'];
   checkOptions('compare', options, [...own, ...PREDICTOR_OPTIONS, ...KERNEL_OWN_OPTIONS, ...DIAGRAM_OPTIONS]);
   if (options.validation !== undefined) checkChoice('validation', options.validation, COMPARE_SCHEMES);
   if (names.length < 2) throw new InputError(`a comparison needs at least 2 items, not ${names.length}`);
-  if (typeof options.targets?.[0] === 'string') {
-    throw new InputError(`${options.targetName ?? 'the target'} holds text, but compare needs numbers; fit classifies`);
-  }
+  if (typeof options.targets?.[0] === 'string') return undefined;
   return { design: toDesign(options, names), outputs: [toNumbers('target', options.targets, names)] };
 }
 
@@ -96,7 +118,7 @@ async function compareItems(
   context: Context,
   items: ItemSet,
   task: LearningTask,
-  options: CompareOptions,
+  options: AnyOptions,
 ): Promise<DistanceComparison> {
   const { names } = items;
   const [targets] = task.outputs;

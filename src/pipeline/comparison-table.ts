@@ -3,7 +3,9 @@ import type { DistanceMatrix } from '../distance/index.ts';
 import type { Kernel } from '../kernel/settings.ts';
 import type { LooBaseline } from '../learn/baseline.ts';
 import type { Effect } from '../learn/estimators/robinson.ts';
+import type { Score } from '../learn/scores.ts';
 import type { SmootherFit } from '../learn/selection/leave-one-out.ts';
+import { scoreCells, scoreHeadings } from './score-text.ts';
 
 /** All of a comparison that needs no diagrams. Its lists are in the order of the inputs. */
 export interface DistanceComparison {
@@ -23,6 +25,13 @@ export interface DistanceComparison {
   readonly notes: readonly string[];
 }
 
+/** What `compare` gives for a target of classes. */
+export interface ClassComparison extends Pick<DistanceComparison, 'names' | 'targetName' | 'notes'> {
+  readonly classes: readonly string[];
+  readonly models: readonly (Score & { readonly kernel: string; readonly model: string; readonly bandwidth: number })[];
+  readonly baselines: readonly (Score & { readonly name: string })[];
+}
+
 /** A comparison's table, with its numbers already written out. */
 export interface ComparisonTable {
   readonly columns: readonly string[];
@@ -32,7 +41,21 @@ export interface ComparisonTable {
 
 export const MODEL_TITLES = { 'nadaraya-watson': 'Nadaraya-Watson', robinson: 'Robinson' };
 
-export function comparisonTable({ models, baselines, notes }: DistanceComparison): ComparisonTable {
+function classTable({ names, models, baselines, notes }: ClassComparison): ComparisonTable {
+  const cells = (score: Score): string[] => scoreCells(score, names.length);
+  return {
+    columns: ['kernel', 'model', 'bandwidth', ...scoreHeadings(true)],
+    rows: [
+      ...models.map((fit) => [fit.kernel, fit.model, formatScore(fit.bandwidth, 3), ...cells(fit)]),
+      ...baselines.map((baseline) => ['baseline', baseline.name, '', ...cells(baseline)]),
+    ],
+    notes,
+  };
+}
+
+export function comparisonTable(comparison: DistanceComparison | ClassComparison): ComparisonTable {
+  if ('classes' in comparison) return classTable(comparison);
+  const { models, baselines, notes } = comparison;
   const scores = ({ looRss, rss }: { looRss: number; rss: number }): string[] => [
     formatScore(looRss),
     formatScore(rss),
@@ -48,8 +71,8 @@ export function comparisonTable({ models, baselines, notes }: DistanceComparison
 }
 
 /** The table and its notes, for a terminal. */
-export function comparisonText(comparison: DistanceComparison): string {
-  const { names, groups, targetName = 'Target', groupName } = comparison;
+export function comparisonText(comparison: DistanceComparison | ClassComparison): string {
+  const { names, groups, targetName = 'Target', groupName } = comparison as DistanceComparison;
   const { columns, rows, notes } = comparisonTable(comparison);
   const grouping = groups ? ` in ${new Set(groups).size} groups${groupName ? ` by ${groupName}` : ''}` : '';
   const title = `${targetName} of ${names.length} items${grouping}`;

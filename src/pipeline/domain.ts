@@ -63,6 +63,10 @@ export function whyOutside(model: AnyModel, item: NewItem, design: Design, i: nu
   if (unseen.length > 0) return `with ${listOf(unseen.sort())}, which no training molecule has`;
   const excess = shares.find(([symbol, share]) => share > (greatestShare(symbol) as number) + SHARE_SLACK);
   if (excess) return `with far more ${excess[0]} than any training molecule`;
+  const atoms = Object.values(item.composition ?? {}).reduce((sum, count) => sum + count, 0);
+  if (domain.atoms && (atoms < domain.atoms.least || atoms > domain.atoms.greatest)) {
+    return 'of a new size, where the training data do not show whether the target is a total';
+  }
   if (pointDimension && item.pointDimension && item.pointDimension !== pointDimension) {
     return `with points in ${item.pointDimension} dimensions, not ${pointDimension}`;
   }

@@ -58,7 +58,8 @@ export async function fitMixture(
   checkLinearTerms(groups.length > 0 ? design : { covariates: design.covariates });
   const covariates = designColumns(design, groups);
   const landmarks = plan.landmarks ?? indices(diagrams.length);
-  const { basis, sources } = await chooseBasis(context, { diagrams, covariates }, landmarks);
+  const periodic = raw?.every((sample) => sample.kind === 'points' && sample.cell && sample.elements) ?? false;
+  const { basis, sources } = await chooseBasis(context, { diagrams, covariates }, landmarks, periodic);
   const data = await sources.data();
   const squares = await sources.nearness();
   const isFree = !holding.byGroup && !options.validation && !plan.givenFolds;
@@ -69,7 +70,7 @@ export async function fitMixture(
   const bytes = [...new Set(data.sources)].reduce((sum, { values }) => sum + values.byteLength, weightBytes(data));
   const rounds = { task: mixtureTask, setup, bytes, shuffles: true };
   const { final, heldOut } = await runRounds<MixtureSetup, FittedProcess>(context, rounds, folds);
-  const { process, references, factor } = final;
+  const { process, references, factor, isClear } = final;
   if (process.noise <= LEAST_NOISE && process.unit > 0 && !classes) {
     context.onWarning('the noise ended at the lower edge of its range: the target is all but exact');
   }
@@ -87,6 +88,8 @@ export async function fitMixture(
     widths: widthsOf(spreads, unevenness?.heldOut),
     greatestSpread: SPREAD_RATIO * perAtom[Math.floor(0.95 * (perAtom.length - 1))],
   };
+  const sizes = data.sizes.toSorted();
+  const isUnclear = !classes && !isClear && basis.elements.length > 0;
   const [units] = folds.foldings[folds.skipped].units;
   const distances = KernelBlock.whole({ parts: [squares], order: 1, squared: false });
   const nearest = nearestOthers(
@@ -102,7 +105,12 @@ export async function fitMixture(
     kernel: { kernel: 'mixture', bandwidth: 1, ...choiceOf(diagrams[0].bars), essential: options.essential ?? 'keep' },
     estimator,
     references: Array.from(references, (item, place) => referenceOf(diagrams[item], place === 0)),
-    domain: { radius: domainRadius(nearest), covariates: covariateRanges(design), elements: elementShares(diagrams) },
+    domain: {
+      radius: domainRadius(nearest),
+      covariates: covariateRanges(design),
+      elements: elementShares(diagrams),
+      ...(isUnclear && { atoms: { least: sizes[0], greatest: sizes[sizes.length - 1] } }),
+    },
     ...(near && { nearTwins: membersOf(near).length }),
   };
 }

@@ -2,24 +2,17 @@ import { COMPUTE_OPTIONS, type Context, withContext } from '../compute/context.t
 import { checkChoice, InputError } from '../core/errors.ts';
 import { checkOptions, givenNames, pick } from '../core/options.ts';
 import { readingOf } from '../core/reading.ts';
-import { formatScore, listOf } from '../core/text.ts';
-import type { Diagram } from '../diagram/diagram.ts';
+import { listOf } from '../core/text.ts';
 import { SELECT_OPTIONS } from '../diagram/select.ts';
 import { kernelDefinition } from '../kernel/settings.ts';
-import { domainRadius, nearestOthers } from '../learn/conformal.ts';
-import { estimatorDefinition } from '../learn/estimator.ts';
-import { checkReached, rowNamesOf } from '../learn/observations.ts';
-import { type View, viewOf } from '../learn/selection/candidate.ts';
-import { runRounds } from '../learn/selection/rounds.ts';
-import type { Choice } from '../learn/selection/select.ts';
-import { type SingleSetup, type Trained, validationTask } from '../learn/selection/validate.ts';
-import { KernelBlock, matricesOf } from '../learn/view.ts';
+import { rowNamesOf } from '../learn/observations.ts';
 import { channelDiagrams, defaultChannels } from '../persistence/channels.ts';
 import { usefulDimensions } from '../persistence/diagrams.ts';
 import type { Sample } from '../persistence/sample.ts';
 import { DiagramSet } from './diagram-set.ts';
 import { type Input, isRaw, namesOf, sampleOf, trainingDiagrams } from './diagrams.ts';
-import { covariateRanges, elementCounts } from './domain.ts';
+import { elementCounts } from './domain.ts';
+import { fitItems } from './fit-items.ts';
 import {
   FIT_OPTIONS,
   type FitOptions,
@@ -29,7 +22,6 @@ import {
   LEARNING_OPTIONS,
   planFit,
 } from './fit-plan.ts';
-import type { ItemSet } from './item-set.ts';
 import { checkKnownDistances, kernelsToTry, knownSettings, usesDistances } from './known-distances.ts';
 import { MatrixSet } from './matrix-set.ts';
 import type { AnyModel, Model } from './model.ts';
@@ -40,7 +32,6 @@ import {
   type PrecomputedKind,
   trainingMatrix,
 } from './precomputed.ts';
-import { foldsFor, holdingFor, scoreFolds } from './validation.ts';
 
 /** Fits a mixture of kernels, or chooses one kernel and an estimator, and scores that whole procedure. */
 export function fit(
@@ -140,62 +131,6 @@ function fitMatrix(
   const plan = planFit(rowNamesOf(matrix), options, lacks || {});
   suggestClasses(context, plan, options);
   return fitItems(context, new MatrixSet(matrix, kind, kernelsFor(options), plan.landmarks), plan, options);
-}
-
-async function fitItems(
-  context: Context,
-  items: ItemSet,
-  plan: FitPlan,
-  options: FitOptions,
-  diagrams: readonly Diagram[] = [],
-): Promise<AnyModel> {
-  const { data, models, landmarks } = plan;
-  const { names } = items;
-  const folds = foldsFor(context, plan, await holdingFor(context, items, plan, options.validation), options.validation);
-  const candidates = await items.candidates();
-  const views: View[] = [];
-  for (const candidate of candidates) views.push(await viewOf(candidate, options.bandwidth));
-  const afterLine = data.design.covariates.length > 0 && !estimatorDefinition(models[0]).takesCovariates;
-  const setup = { ...data, ...pick(options, ['regularisation', 'neighbours']), models, views, afterLine };
-  const matrices = new Set(views.flatMap(({ source }) => matricesOf(source)));
-  const bytes = [...matrices].reduce((sum, { values }) => sum + values.byteLength, 0);
-  const { final, heldOut } = await runRounds<SingleSetup, Trained>(
-    context,
-    { task: validationTask, setup, bytes },
-    folds,
-  );
-
-  const { choice, estimator, line } = final;
-  const { settings } = candidates[choice.view];
-  const { uses, options: own = {} } = estimatorDefinition(choice.model);
-  const [units] = folds.foldings[folds.skipped].units;
-  const distances = KernelBlock.whole(await items.domainDistances(settings));
-  const nearest = nearestOthers(distances, units, landmarks?.map((item) => units[item]) ?? units);
-  if (uses !== 'machine' && options.model === choice.model) checkReached(nearest.indexOf(Infinity), names);
-  warnOfEdges(context, setup, choice);
-  const { elements, ...record } = items.record(settings, final.references);
-  return {
-    ...scoreFolds(context, plan, folds, heldOut, diagrams, options),
-    names,
-    ...record,
-    kernel: { ...settings, bandwidth: choice.bandwidth, ...(own.repair && { repair: data.spectrum }) },
-    estimator,
-    ...(line && { line }),
-    regularisation: own.regularisation && choice.setting,
-    domain: { radius: domainRadius(nearest), covariates: covariateRanges(data.design), elements },
-  };
-}
-
-function warnOfEdges({ onWarning }: Context, setup: SingleSetup, { view, model, bandwidth, setting }: Choice): void {
-  const { uses, options = {}, settings } = estimatorDefinition(model);
-  const check = (name: string, value: number, tried: readonly number[] = []): void => {
-    const edge = value <= Math.min(...tried) ? 'lower' : value >= Math.max(...tried) && 'upper';
-    // There cannot be fewer neighbours than one.
-    if (!edge || tried.length < 2 || (name === 'neighbours' && value === 1)) return;
-    onWarning(`${name} ended at ${formatScore(value, 3)}, the ${edge} edge of its range; a value beyond may do better`);
-  };
-  if (uses !== 'ranks') check('bandwidth', bandwidth, setup.views[view].bandwidths);
-  check(options.neighbours ? 'neighbours' : 'regularisation', setting, settings?.(setup, setup.columnOf.length));
 }
 
 const MOST_VALUES_OF_CLASSES = 6;

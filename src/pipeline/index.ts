@@ -1,5 +1,5 @@
 export { type CompareOptions, type Comparison, compare } from './compare.ts';
-export { type ComparisonTable, comparisonTable, comparisonText } from './comparison-table.ts';
+export { type ClassComparison, type ComparisonTable, comparisonTable, comparisonText } from './comparison-table.ts';
 export { type DiagramOptions, diagramsOf, type Input } from './diagrams.ts';
 export { type BarShare, barEffects, type ChannelEffects, type Explanation, explain } from './explain.ts';
 export { fit } from './fit.ts';

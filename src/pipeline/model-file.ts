@@ -51,6 +51,7 @@ const mixture = v.object({
   basis: v.object({
     frames: v.array(v.object(numbers('birth', 'death', 'spread', 'taper', 'floor', 'ceiling'))),
     elements: v.array(v.string()),
+    periodic: v.boolean(),
     columns: v.array(v.object(numbers('centre', 'deviation'))),
     terms: v.array(term),
   }),
@@ -117,6 +118,7 @@ const modelSchema = v.object({
   ),
   domain: v.object({
     radius: v.number(),
+    atoms: v.optional(v.object(numbers('least', 'greatest'))),
     covariates: v.array(v.object({ name: v.string(), least: v.number(), greatest: v.number() })),
     elements: v.optional(v.array(v.object({ symbol: v.string(), greatestShare: v.number() }))),
   }),

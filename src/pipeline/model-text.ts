@@ -63,7 +63,11 @@ function weightBlocks(model: AnyModel): SummaryBlock[] {
   const rest = weights.slice(shown.length);
   const weight = rest.reduce((sum, other) => sum + other.weight, 0);
   const rows = [...shown, ...(rest.length > 0 ? [{ channel: `${rest.length} more`, kernel: '', weight }] : [])].map(
-    ({ channel, kernel, weight }) => [channel, kernel, `${(100 * weight).toFixed(0)}%`],
+    ({ channel, kernel, weight }) => [
+      channel,
+      kernel,
+      weight < LEAST_WEIGHT_SHOWN ? '<1%' : `${(100 * weight).toFixed(0)}%`,
+    ],
   );
   return rows.length > 0 ? [{ rows: [['channel', 'kernel', 'weight'], ...rows], textColumns: 2, headed: true }] : [];
 }
@@ -85,7 +89,10 @@ export function modelSummary(model: AnyModel): SummaryBlock[] {
   const linearPart = linearPartOf(estimator);
   const choice = estimator.model === 'mixture' ? 'learnt its own weights' : 'chose its own model and settings';
   const errors = model.validation.standardErrors ? ' After ± stands one standard error.' : '';
-  const lacksGeodesic = estimator.model === 'mixture' && !estimator.basis.terms.some(({ kind }) => kind === 'gaussian');
+  const lacksGeodesic =
+    estimator.model === 'mixture' &&
+    !estimator.basis.periodic &&
+    !estimator.basis.terms.some(({ kind }) => kind === 'gaussian');
   return [
     `${targetName} of ${names.length} items${classes ? ` in ${classes.length} classes` : ''}`,
     { rows: choiceRows(model), textColumns: 2, headed: false },
@@ -115,7 +122,7 @@ function choiceRows(model: AnyModel): string[][] {
   const covariates = domain.covariates.map(({ name }) => name);
   const settings = [
     mixture && `${mixture.basis.terms.length} kernels`,
-    mixture?.process.total && 'the target is taken as a sum over atoms',
+    mixture?.process.total && 'as a sum over atoms',
     model.balance && 'classes balanced',
     'neighbours' in estimator && `${estimator.neighbours} nearest`,
     model.regularisation && `regularisation ${formatScore(model.regularisation, 3)}`,

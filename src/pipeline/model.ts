@@ -27,6 +27,8 @@ export interface Domain {
   /** The greatest distance to the nearest reference diagram. */
   readonly radius: number;
   readonly covariates: readonly { readonly name: string; readonly least: number; readonly greatest: number }[];
+  /** The numbers of atoms in training, if the data left it open whether the target is a sum over atoms. */
+  readonly atoms?: { readonly least: number; readonly greatest: number };
   /** If the items were molecules: their elements, each with the greatest share of a molecule's atoms that it had. */
   readonly elements?: readonly { readonly symbol: string; readonly greatestShare: number }[];
 }

@@ -115,6 +115,30 @@ describe('fit and predict', () => {
     expect(run('predict unknowing.json ring-0.csv').stderr).toContain('could be points or a diagram');
   });
 
+  test('take folds from a column, write a report, and score and explain the predictions', async () => {
+    const summary = json(`fit ${TABLE} radius --fold-column batch --report m.html -o mixed.json`);
+    expect(summary).toMatchObject({ model: 'mixture', validation: 'given', folds: 2 });
+    expect(readFileSync(path('m.html'), 'utf8')).toContain('additive');
+    const { predictions, score } = json(`predict mixed.json ${TABLE} radius --explain why.csv --explain why.xyz`);
+    expect(score).toMatchObject({ items: clouds.length, baseline: { name: 'training mean' } });
+    expect(score.rmse).toBeLessThan(score.baseline.rmse / 5);
+    const [{ name, prediction }] = predictions;
+    const rows = readFileSync(path('why.csv'), 'utf8')
+      .split('\n')
+      .map((line) => line.split(','));
+    const total = (...parts) =>
+      rows.reduce((sum, row) => sum + (row[0] === name && parts.includes(row[1]) ? Number(row[2]) : 0), 0);
+    expect(total('constant', 'remainder', 'element', 'bar')).toBeCloseTo(prediction, 8);
+    expect(total('constant', 'remainder', 'atom')).toBeCloseTo(prediction, 8);
+    expect(json('predict mixed.json why.xyz').predictions).toEqual(predictions);
+  });
+
+  test('compare takes classes', () => {
+    const { models, baselines } = json(`compare ${TABLE} size`);
+    expect(models.map(({ kernel }) => kernel)).toEqual(['gaussian', 'gaussian', 'laplacian', 'laplacian']);
+    for (const { accuracy } of models) expect(accuracy).toBeGreaterThan(baselines[0].accuracy + 0.2);
+  });
+
   test("take a kernel's own flags", () => {
     json(`fit ${TABLE} radius --folds 3 --kernel image --resolution 4 --smoothing 0.3 -o image.json`);
     expect(JSON.parse(readFileSync(path('image.json'), 'utf8')).model.kernel).toMatchObject({
@@ -134,7 +158,9 @@ describe('fit and predict', () => {
 });
 
 test.each([
-  [`compare ${TABLE} size`, 'size holds text'],
+  [`compare ${TABLE} size --report r.html`, 'for classes, use fit --report'],
+  [`fit ${TABLE} radius --fold-column batch --folds 3`, 'cannot be used with'],
+  ['predict model.json new.xyz --explain why.txt', 'must end in .csv or .xyz'],
   ['compare ring.xyz new.xyz --targets t.csv --target radius', 'new-0'],
   [`fit ${TABLE} radius --kernel gausian`, 'kernel must be one of'],
   [`compare ${TABLE} radius --dimension 2`, 'every diagram is empty in homology dimension 2'],

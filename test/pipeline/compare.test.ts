@@ -102,7 +102,7 @@ describe('compare', () => {
 
   test('refuses bad targets by name, and stops when cancelled', async () => {
     await expect(compare(diagrams, { targets: targets.with(3, Number.NaN) })).rejects.toThrow('loop-1-3: its target');
-    await expect(compare(diagrams, { targets: targets.map(() => 'a') })).rejects.toThrow('compare needs numbers');
+    await expect(compare(diagrams, { targets: targets.map(() => 'a') })).rejects.toThrow('nothing to learn');
     const controller = new AbortController();
     const onProgress = ({ stage }) => stage === 'bandwidths' && controller.abort();
     await expect(compare(diagrams, { targets, signal: controller.signal, onProgress })).rejects.toThrow(/abort/i);

@@ -71,6 +71,14 @@ describe('on molecules', async () => {
     expect(modelText(model)).toMatch(/all\/H0 +additive/);
   });
 
+  test('with molecules of one size, another size is outside the domain', async () => {
+    const same = chains(30, 4, 8, 8);
+    const narrow = await fit(same.items, { ...quick, targets: same.targets });
+    const unlimited = { ...narrow, domain: { ...narrow.domain, radius: Infinity } };
+    const rows = await predict(unlimited, [same.items[0], chains(1, 5, 9, 9).items[0]], quiet);
+    expect(rows.map(({ inDomain }) => inDomain)).toEqual([true, false]);
+  });
+
   test('a target per atom is not taken for a total', async () => {
     const perAtom = targets.map((energy, i) => energy / items[i].elements.length);
     expect((await fit(items, { ...quick, targets: perAtom })).estimator.process.total).toBe(false);
@@ -125,8 +133,8 @@ describe('on molecules', async () => {
 
   test('a stored mixture still predicts the same', async () => {
     const stored = modelFromJson(readFileSync(new URL('fixtures/version-2/mixture.json', import.meta.url), 'utf8'));
-    const [{ prediction, upper }] = await predict(stored, chains(1, 7, 3, 3).items, quiet);
-    assertAllClose([prediction, upper], [111, 222], 1e-6);
+    const [{ prediction, nearestDistance }] = await predict(stored, chains(1, 7, 3, 3).items, quiet);
+    assertAllClose([prediction, nearestDistance], [-58.81983427877517, 1.6053715103690998], 1e-6);
   });
 });
 
@@ -150,6 +158,27 @@ test('on fullerenes, symmetric atoms have equal shares, and those of fused penta
   // The tube of 30 atoms, with D5h symmetry, has three kinds of atom.
   const [tube] = await explain(model, [cages.find(({ name }) => name === 'C30-1')], quiet);
   expect(new Set(tube.atoms).size).toBe(3);
+});
+
+test("a supercell has its cell's value per atom, and twice its total", async () => {
+  const random = randomLcg(3);
+  const crystal = (side, repeats) => ({
+    kind: 'points',
+    name: `${side} × ${repeats}`,
+    dimension: 3,
+    cell: Float64Array.of(repeats * side, 0, 0, 0, 1.1 * side, 0, 0, 0, 1.25 * side),
+    coordinates: Float64Array.from({ length: 3 * repeats }, (_, i) => (i % 3 === 0 ? (side * i) / 3 : 0)),
+    elements: new Array(repeats).fill('Po'),
+  });
+  const sides = Array.from({ length: 24 }, () => 3 + random());
+  const cells = sides.map((side, i) => crystal(side, 1 + (i % 2)));
+  for (const isTotal of [false, true]) {
+    const targets = sides.map((side, i) => ((side - 3.4) ** 2 - 2) * (isTotal ? 1 + (i % 2) : 1));
+    const model = await fit(cells, { ...quick, targets });
+    const [small, large] = valuesOf(await predict(model, [crystal(3.5, 2), crystal(3.5, 4)], quiet));
+    assertClose(large, (isTotal ? 2 : 1) * small, 1e-6);
+    assertClose(small, -1.99 * (isTotal ? 2 : 1), 0.01);
+  }
 });
 
 function pentagonsAt({ coordinates: c, elements }) {

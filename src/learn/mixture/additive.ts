@@ -78,7 +78,7 @@ const ATOM_VARIANCE = 1e4;
  */
 export async function invariantPart({ basis }: Mixture, joint: Joint): Promise<AdditivePart> {
   const items = joint.references.subarray(0, MOST_FOR_INVARIANT);
-  const { sizes, shares } = sizesAndShares(joint.diagrams, basis.elements);
+  const { sizes, shares } = sizesAndShares(joint.diagrams, basis);
   const own = take(sizes, items);
   const counts = shares.slice(0, -1).map((column) => take(column, items).map((share, i) => share * own[i]));
   const terms = basis.terms.filter(({ kind, width }) => kind === 'additive' && width === WIDTHS[1]);

@@ -33,6 +33,7 @@ export async function chooseBasis(
   context: Context,
   items: MixtureItems,
   references: Int32Array,
+  periodic: boolean,
 ): Promise<{ basis: Basis; sources: Sources }> {
   const { diagrams, covariates } = items;
   const lists = diagrams[0].bars;
@@ -40,13 +41,13 @@ export async function chooseBasis(
     ? diagrams.flatMap(({ composition = {} }) => Object.keys(composition))
     : [];
   const elements = [...new Set(symbols)].sort();
-  const columns = [...sizesAndShares(diagrams, elements).shares, ...covariates].map((column) => {
+  const columns = [...sizesAndShares(diagrams, { elements, periodic }).shares, ...covariates].map((column) => {
     const { centre, deviation } = moments(column);
     return { centre, deviation };
   });
   const terms: Term[] = [];
   const frames = lists.map((_, k) => frameOf(diagrams.map(({ bars }) => bars[k].points)));
-  const basis = { frames, elements, columns, terms };
+  const basis = { frames, elements, periodic, columns, terms };
   const sources = new Sources(context, basis, items, diagrams.length, references);
 
   const addLinear = async (shape: Shape): Promise<void> => {
@@ -77,7 +78,7 @@ export async function chooseBasis(
   context.onProgress({ stage: 'features', done: WIDTHS.length, total: WIDTHS.length });
   if (columns.length > 0) await addLinear({ kind: 'line', channels: [] });
   if (covariates.length > 0) await addDecaying({ kind: 'covariates', channels: [] }, BANDWIDTHS);
-  for (const channels of geodesicChannels(diagrams, references.length)) {
+  for (const channels of periodic ? [] : geodesicChannels(diagrams, references.length)) {
     await addDecaying({ kind: 'gaussian', channels }, BANDWIDTHS);
     await addDecaying({ kind: 'laplacian', channels }, [LAPLACIAN_BANDWIDTH]);
   }

@@ -15,7 +15,7 @@ import { factorWithNoise, fromLowerTriangle, LEAST_NOISE, lowerTriangle, TermGra
 export interface MixtureData extends TermData {
   /** Each item's number of atoms, or 1 if the items are not molecules. */
   readonly sizes: Float64Array;
-  /** For molecules: each element's share of the atoms, and then 1 / atoms. */
+  /** For molecules: each element's share of the atoms, and then 1 / atoms, or 0 for a crystal. */
   readonly shares: readonly Float64Array[];
   readonly covariates: readonly Float64Array[];
 }
@@ -33,6 +33,8 @@ export interface FittedProcess {
   readonly references: Int32Array;
   /** The lower triangle of the Cholesky factor among the first few of them, from which spreads follow. */
   readonly factor: Float64Array;
+  /** Whether the data say clearly if the target is a total. */
+  readonly isClear: boolean;
 }
 
 export interface ProcessOptions {
@@ -46,6 +48,7 @@ const MOST_FOR_WEIGHTS = 1000;
 /** For all the terms' matrices among those. */
 const WEIGHT_BYTES = 4.5e8;
 const MOST_FOR_FORM = 400;
+const CLEAR_ODDS = 3;
 const STEPS_FOR_FORM = 8;
 const MOST_FOR_SPREADS = 300;
 const SLICE_ROWS = 256;
@@ -82,7 +85,8 @@ export function fitProcess(
   const forms = (mayBeTotal && sizesDiffer ? [false, true] : [false]).map((total) =>
     residualsOf(data, outputs, train, total),
   );
-  const { total, unit, lines, values } = likelierForm(data, forms, sample.slice(0, MOST_FOR_FORM));
+  const odds = forms.length > 1 ? oddsOfTotal(data, forms, sample.slice(0, MOST_FOR_FORM)) : 0;
+  const { total, unit, lines, values } = forms[odds > 0 ? 1 : 0];
   const weights = new TermGrams(data, sample).learn(values.map((output) => take(output, sample)));
   const gram = mixedKernel(data, weights.weights, references, references);
   const exact = references.length === train.length ? factorWithNoise(gram, weights.noise) : undefined;
@@ -93,6 +97,7 @@ export function fitProcess(
   return {
     process: { ...weights, total, unit, outputs: lines.map((line, k) => ({ ...line, coefficients: coefficients[k] })) },
     references,
+    isClear: Math.abs(odds) > CLEAR_ODDS,
     factor: lowerTriangle(factorWithNoise(submatrix(gram, first, first), weights.noise)),
   };
 }
@@ -116,16 +121,15 @@ function residualsOf(data: MixtureData, given: readonly Float64Array[], train: I
   return { total, unit, lines, values: left.map((values) => values.map((value) => unit && value / unit)) };
 }
 
-/** Each form's likelihood is that of the targets in their own units, so it is less the logarithms of its divisors. */
-function likelierForm(data: MixtureData, forms: readonly Residuals[], items: Int32Array): Residuals {
-  if (forms.length === 1) return forms[0];
+/** As a logarithm. Each likelihood is of the targets in their own units, so it is less the logarithms of its divisors. */
+function oddsOfTotal(data: MixtureData, forms: readonly Residuals[], items: Int32Array): number {
   const grams = new TermGrams(data, items);
   const [plain, total] = forms.map(({ values, unit, total }) => {
     const outputs = values.map((output) => take(output, items));
     const divisors = items.reduce((sum, item) => sum + Math.log(unit * (total ? data.sizes[item] : 1)), 0);
     return grams.evidence(outputs, grams.learn(outputs, STEPS_FOR_FORM)) - divisors;
   });
-  return forms[total > plain ? 1 : 0];
+  return total - plain;
 }
 
 /**
@@ -179,7 +183,11 @@ export interface ProcessValues {
 /** Without a `factor`, the spreads are those of the prior. */
 export function applyProcess(
   data: MixtureData,
-  { process, references, factor = new Float64Array(0) }: Omit<FittedProcess, 'factor'> & Partial<FittedProcess>,
+  {
+    process,
+    references,
+    factor = new Float64Array(0),
+  }: Pick<FittedProcess, 'process' | 'references'> & Partial<FittedProcess>,
   rows: Int32Array,
 ): ProcessValues {
   const { weights, noise, unit, total } = process;

@@ -14,6 +14,8 @@ export interface Basis {
   readonly frames: readonly Frame[];
   /** Empty unless the items are molecules. */
   readonly elements: readonly string[];
+  /** Whether they are cells of crystals. Nothing may then tell a cell from its supercell, but for a total. */
+  readonly periodic: boolean;
   /** For standardising the shares and then the covariates. */
   readonly columns: readonly { readonly centre: number; readonly deviation: number }[];
   readonly terms: readonly Term[];
@@ -37,11 +39,11 @@ export function atomCount({ composition = {} }: Diagram): number {
 
 export function sizesAndShares(
   diagrams: readonly Diagram[],
-  elements: readonly string[],
+  { elements, periodic }: Pick<Basis, 'elements' | 'periodic'>,
 ): Pick<MixtureData, 'sizes' | 'shares'> {
   const sizes = Float64Array.from(diagrams, (diagram) => (elements.length > 0 && atomCount(diagram)) || 1);
   const shares = elements.map((symbol) => sizes.map((size, i) => (diagrams[i].composition?.[symbol] ?? 0) / size));
-  return { sizes, shares: elements.length > 0 ? [...shares, sizes.map((size) => 1 / size)] : [] };
+  return { sizes, shares: elements.length > 0 ? [...shares, sizes.map((size) => (periodic ? 0 : 1 / size))] : [] };
 }
 
 /** Computes each source once. Distances are from the first `rowCount` items to the `references`. */
@@ -62,7 +64,7 @@ export class Sources {
     for (const [column, item] of references.entries()) columnOf[item] = column;
     this.#context = context;
     this.#basis = basis;
-    this.#items = { ...sizesAndShares(diagrams, basis.elements), covariates, columnOf };
+    this.#items = { ...sizesAndShares(diagrams, basis), covariates, columnOf };
     this.#lists = basis.frames.map((frame, k) => diagrams.map(({ bars }) => finiteBars(bars[k].points, frame)));
     this.#rows = indices(rowCount);
     this.#references = references;

@@ -30,6 +30,7 @@ export interface Filtration {
   /** The chemical symbols kept, sorted and separated by spaces. */
   readonly elements?: string;
   readonly minPersistence?: number;
+  readonly vacuum?: number;
   readonly function?: FunctionName;
   readonly diffusionTime?: number;
   /** Numbers separated by spaces, as is the next. */
@@ -52,6 +53,7 @@ export const FILTRATION_SETTING_OPTIONS: OptionDefinitions<Pick<Filtration, Sett
   subsample: { type: 'whole', value: 'count', help: 'use this many farthest points' },
   elements: { type: 'words', value: 'symbols', help: 'use only these atoms, such as C,N' },
   minPersistence: { type: 'number', value: 'length', help: 'drop shorter bars' },
+  vacuum: { type: 'number', value: 'width', help: 'a cell does not repeat across a wider empty layer (fit: 7)' },
   function: { type: FUNCTIONS, help: 'what to sweep a graph, mesh or thresholded image by' },
   diffusionTime: { type: 'number', value: 't', help: 'for hks (default: 10)' },
   toward: { type: 'words', value: 'vector', help: 'the direction of height (default: the last axis)' },

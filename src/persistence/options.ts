@@ -33,6 +33,8 @@ export interface FiltrationOptions {
   readonly elements?: readonly string[];
   /** Drops bars shorter than this. */
   readonly minPersistence?: number;
+  /** A cell does not repeat across an empty layer wider than this. Default: no limit, and 7 in `fit`. */
+  readonly vacuum?: number;
   /** What to sweep a graph, mesh or thresholded image by. Default: a graph's `values` or `degree`; a mesh's `height`. */
   readonly function?: FunctionName;
   /** For `hks`. Default: 10. */
@@ -102,6 +104,7 @@ export function settingsOf(options: FiltrationOptions): FiltrationSettings {
     subsample: subsample === undefined ? undefined : checkWhole('subsample', subsample, 1),
     elements: elements === undefined ? undefined : listElements(elements),
     minPersistence: unless(checkAtLeast('minPersistence', options.minPersistence ?? 0, 0), 0),
+    vacuum: (options.vacuum ?? Infinity) === Infinity ? undefined : checkPositive('vacuum', options.vacuum as number),
     function: options.function === undefined ? undefined : checkChoice('function', options.function, FUNCTIONS),
     diffusionTime:
       diffusionTime === undefined

@@ -141,3 +141,15 @@ test('a flat cell, and what has no periodic form, are refused', async () => {
     await expect(diagramOf(crystal([[0, 0, 0]], [[1, 0, 0]]), options)).rejects.toThrow(/periodic.*--cluster/);
   }
 });
+
+test.each([0, 1, 2])('with vacuum, a box around something with %i vectors changes nothing', async (periodic) => {
+  const box = (width) =>
+    [
+      [1, 0, 0],
+      [0.2, 1.1, 0],
+      [0.3, 0.1, 1],
+    ].map((row, i) => row.map((x) => x * (i < periodic ? 1 : width)));
+  const points = randomPoints(6, 3, 4).map((p) => plus(p, -0.5, [1, 1, 1]));
+  const expected = listed(await diagramOf(periodic > 0 ? crystal(points, box(1).slice(0, periodic)) : points));
+  for (const width of [10, 25]) assertDiagram(await diagramOf(crystal(points, box(width)), { vacuum: 7 }), expected);
+});

@@ -2,6 +2,7 @@ import { InputError } from '../../core/errors.ts';
 import type { FiltrationDefinition } from '../definition.ts';
 import { latticeOf } from '../periodic/lattice.ts';
 import { periodicPersistence } from '../periodic/periodic.ts';
+import { withoutVacuum } from '../periodic/vacuum.ts';
 import { NANOSECOND, planSubsampled, pointCount, type SamplePlan } from '../plan.ts';
 import { preparePoints } from '../prepare.ts';
 import type { PointCloud } from '../sample.ts';
@@ -10,12 +11,19 @@ import { alphaPersistence } from './alpha.ts';
 import { BYTES_PER_CELL } from './complex.ts';
 
 export const alpha: FiltrationDefinition<PointCloud> = {
-  settings: ['window', 'delay', 'stride', 'subsample', 'elements'],
+  settings: ['window', 'delay', 'stride', 'subsample', 'elements', 'vacuum'],
   leastThreshold: 0,
   defaultDimensions: [1],
   hasSimplices: true,
   prepare(sample, settings, memoryLimit) {
-    const cloud = preparePoints(sample, 'alpha', settings, memoryLimit);
+    const { vacuum } = settings;
+    const hasCell = sample.kind === 'points' && sample.cell && sample.dimension <= 3;
+    const cloud = preparePoints(
+      vacuum && hasCell ? withoutVacuum(sample, vacuum) : sample,
+      'alpha',
+      settings,
+      memoryLimit,
+    );
     if (cloud.dimension <= 3 && cloud.cell) latticeOf(cloud);
     if (cloud.dimension <= 3) return cloud;
     throw new InputError(

@@ -70,7 +70,8 @@ export function latticeOf({ name, dimension, coordinates, cell = new Float64Arra
     let inside = plus(point, -1, origin);
     for (let k = 0; k < 3; k++) {
       const fraction = dot(inside, faces[k]) / signedHeights[k];
-      if (Math.abs(fraction) > FARTHEST) throw new InputError(`${name}: point ${i + 1} is over a billion cells away`);
+      if (!(Math.abs(fraction) <= FARTHEST))
+        throw new InputError(`${name}: point ${i + 1} is over a billion cells away`);
       inside = plus(inside, -Math.floor(fraction), vectors[k]);
       fractions[3 * i + k] = fraction - Math.floor(fraction);
     }

@@ -8,6 +8,8 @@ import type { ChannelFamily } from './family.ts';
 /** Pairs grow as the square of the elements, so only the commonest are taken. */
 const MOST_ELEMENTS = 16;
 const MOST_PAIRS = 21;
+/** In ångströms: wider than the gaps of layered crystals. The width of a slab's vacuum must not move a prediction. */
+const VACUUM = 7;
 
 export const atomChannels: ChannelFamily = {
   names: 'all, rips, or elements of the data joined by hyphens, as in C or C-O',
@@ -25,20 +27,25 @@ export const atomChannels: ChannelFamily = {
     );
     // A threshold is a radius, and would mean something else to Rips.
     const rips = isSmall && (filtration ?? pointMetric ?? threshold) === undefined ? ['rips'] : [];
-    if (singles.length < 2) return rips.length > 0 ? ['all', ...rips] : [];
+    if (singles.length < 2) return rips.length > 0 || samples.some(hasCell) ? ['all', ...rips] : [];
     const pairs = lists.flatMap((list) => list.flatMap((a, i) => list.slice(i + 1).map((b) => `${a}-${b}`)));
     // The one pair of two elements is all atoms again.
     return ['all', ...singles, ...(singles.length > 2 ? commonest(pairs, MOST_PAIRS) : []), ...rips];
   },
-  optionsOf(name, samples, { dimensions }) {
-    if (name === 'all') return {};
+  optionsOf(name, samples, { dimensions, vacuum = VACUUM }) {
+    const common = samples.some(hasCell) ? { vacuum } : {};
+    if (name === 'all') return common;
     // Its H0 would repeat alpha's.
     if (name === 'rips') return { filtration: 'rips', dimensions: dimensions ?? [1, 2] };
     const elements = name.split('-').map(elementSymbol);
     const isPresent = (symbol: string): boolean => samples.some((sample) => symbolsOf(sample).includes(symbol));
-    return elements.every(isPresent) ? { elements } : undefined;
+    return elements.every(isPresent) ? { ...common, elements } : undefined;
   },
 };
+
+function hasCell(sample: Sample): boolean {
+  return sample.kind === 'points' && sample.cell !== undefined;
+}
 
 function symbolsOf(sample: Sample): string[] {
   const labels = new Set(sample.kind === 'points' ? sample.elements : []);

@@ -1,15 +1,23 @@
 // node bench/scores.js [EXAMPLE...] prints the tables of docs/examples.md. Run `npm run build` first.
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { diagramsOf, distanceMatrix, fit, joinTargets, orbits } from '../dist/index.js';
+import {
+  diagramsOf,
+  distanceMatrix,
+  fit,
+  joinTargets,
+  modelWeights,
+  orbits,
+  predict,
+  scorePredictions,
+} from '../dist/index.js';
 import { readItems, readTable } from '../dist/node.js';
 import { sharedPath, table } from './harness.js';
 
 const OTHER_KERNELS = ['sliced', 'scale-space', 'weighted-gaussian', 'fisher', 'image', 'landscape'];
 
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
-const chosen = ({ estimator, kernel }) => `${estimator.model}, ${kernel.kernel}`;
-const homology = ({ kernel }) => kernel.dimensions.map((dimension) => `H${dimension}`).join(' + ');
+const weightiest = (model) => `${modelWeights(model)[0].kernel}, ${modelWeights(model)[0].channel}`;
 const distancesByDimension = async (diagrams, dimensions) => {
   const matrices = [];
   for (const dimension of dimensions) matrices.push(await distanceMatrix(diagrams, { dimensions: [dimension] }));
@@ -24,6 +32,28 @@ async function study() {
 }
 
 const examples = {
+  async molecules() {
+    const columns = ['data', 'target', 'test set', 'MAE', 'RMSE', 'nested MAE', "the line's", 'intervals', 'covered'];
+    const printRow = table('The default model on molecules', columns);
+    for (const [data, target, tests] of [
+      ['qm7', 'energy', ['test']],
+      ['dft-fullerenes', 'binding_eV_per_atom', ['test', 'c60']],
+      ['dft-fullerenes', 'total_eV', ['test', 'c60']],
+      ['silicon', 'energy_per_atom', ['test']],
+    ]) {
+      const read = async (part) =>
+        joinTargets(await readItems(sharedPath(`data/${data}/${part}.xyz.gz`)), undefined, { target });
+      const train = await read('train');
+      const model = await fit(train.items, { targets: train.targets });
+      const { mae: nested, baselines } = model.validation;
+      for (const part of tests) {
+        const { items, targets } = await read(part);
+        const { mae, rmse, intervals, covered } = scorePredictions(model, await predict(model, items), targets);
+        printRow(data, target, part, mae, rmse, nested, baselines.at(-1).mae, intervals, covered);
+      }
+    }
+  },
+
   async kernels() {
     const { diagrams, targets } = await study();
     const printRow = table('Nested RSS on the fullerenes, H1', ['kernel', 'Nadaraya-Watson', 'Krein ridge']);
@@ -58,7 +88,7 @@ const examples = {
   },
 
   async shapes() {
-    const printRow = table('SHREC 2010', ['signature', 'chosen', 'scales', 'nested accuracy', 'commonest class']);
+    const printRow = table('SHREC 2010', ['signature', 'greatest weight', 'nested accuracy', 'commonest class']);
     for (const signature of ['HKS', 'WKS']) {
       const shapes = JSON.parse(gunzipSync(readFileSync(sharedPath(`data/shrec10-diagrams/${signature}.json.gz`))));
       const diagrams = shapes.map(({ shape, diagrams: scales }) => ({
@@ -71,24 +101,18 @@ const examples = {
       }));
       const model = await fit(diagrams, { targets: shapes.map(({ label }) => label), classify: true });
       const { accuracy, baselines } = model.validation;
-      const scales = model.kernel.channels.length > 1 ? 'all' : model.kernel.channels[0];
-      printRow(signature, chosen(model), scales, percent(accuracy), percent(baselines[0].accuracy));
+      printRow(signature, weightiest(model), percent(accuracy), percent(baselines[0].accuracy));
     }
   },
 
   async orbits() {
-    const columns = ['orbits × points', 'kernels tried', 'chosen', 'homology', 'nested accuracy', 'commonest class'];
-    const printRow = table('Orbits of the linked twist map', columns);
-    for (const [count, points, kernel] of [
-      [250, 300, ['gaussian', 'laplacian']],
-      [250, 300, ['sliced']],
-      [250, 1000, ['sliced']],
-    ]) {
-      const items = orbits({ count, points });
-      const model = await fit(items, { targets: items.map(({ rate }) => rate), classify: true, kernel });
-      const { accuracy, baselines } = model.validation;
-      const scores = [accuracy, baselines[0].accuracy].map(percent);
-      printRow(`${count} × ${points}`, kernel.join(', '), chosen(model), homology(model), ...scores);
+    const printRow = table('Orbits of the linked twist map', ['seed', 'model', 'nested accuracy', 'commonest class']);
+    for (const seed of [1, 2, 3]) {
+      const items = orbits({ count: 250, points: 300, seed });
+      for (const model of ['mixture', 'best-single']) {
+        const { validation } = await fit(items, { targets: items.map(({ rate }) => rate), classify: true, model });
+        printRow(seed, model, percent(validation.accuracy), percent(validation.baselines[0].accuracy));
+      }
     }
   },
 };

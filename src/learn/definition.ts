@@ -13,7 +13,7 @@ export interface EstimatorOptions {
   readonly neighbours?: number;
   /** How ridge regression and the SVM treat negative eigenvalues. Default: `flip`, which gives the Krein models. */
   readonly repair?: Repair;
-  /** How many items the others are compared with. Default: all up to 2,000; then 1,500, or 500 for Krein ridge. */
+  /** How many items the others are compared with. Default: all up to 2,000; then up to 1,500, or 500 for Krein ridge. */
   readonly landmarks?: number;
 }
 

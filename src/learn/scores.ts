@@ -77,7 +77,8 @@ export function classScore(
     confusion,
     standardErrors: {
       accuracy: shareError(hits),
-      balancedAccuracy: Math.hypot(...byClass.map(shareError)) / present.length,
+      // One class for all has 1 / classes, whatever the sample.
+      balancedAccuracy: new Set(predictions).size === 1 ? 0 : Math.hypot(...byClass.map(shareError)) / present.length,
     },
   };
 }

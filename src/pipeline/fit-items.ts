@@ -7,10 +7,11 @@ import { domainRadius, nearestOthers } from '../learn/conformal.ts';
 import { estimatorDefinition } from '../learn/estimator.ts';
 import { checkReached } from '../learn/observations.ts';
 import { type View, viewOf } from '../learn/selection/candidate.ts';
+import { nearTwins } from '../learn/selection/near-twins.ts';
 import { runRounds } from '../learn/selection/rounds.ts';
 import type { Choice } from '../learn/selection/select.ts';
 import { type SingleSetup, type Trained, validationTask } from '../learn/selection/validate.ts';
-import { KernelBlock, matricesOf } from '../learn/view.ts';
+import { indices, KernelBlock, matricesOf, wholeCosts } from '../learn/view.ts';
 import { covariateRanges } from './domain.ts';
 import type { FitOptions, FitPlan } from './fit-plan.ts';
 import type { ItemSet, KernelCandidate } from './item-set.ts';
@@ -45,10 +46,21 @@ export async function fitItems(
   const { settings } = candidates[choice.view];
   const { uses, options: own = {} } = estimatorDefinition(choice.model);
   const [units] = folds.foldings[folds.skipped].units;
-  const distances = KernelBlock.whole(await items.domainDistances(settings));
+  const source = await items.domainDistances(settings);
+  const distances = KernelBlock.whole(source);
   const nearest = nearestOthers(distances, units, landmarks?.map((item) => units[item]) ?? units);
   if (uses !== 'machine' && options.model === choice.model) checkReached(nearest.indexOf(Infinity), names);
   warnOfEdges(context, setup, choice);
+  const { byGroup, families, twins } = folds.holding;
+  if (
+    !byGroup &&
+    !families &&
+    nearTwins(wholeCosts({ ...source, squared: true }), landmarks ?? indices(names.length), twins)
+  ) {
+    context.onWarning(
+      'most items have near twins, so this score is too good for new ones; name their families as groups',
+    );
+  }
   const { elements, ...record } = items.record(settings, final.references);
   return {
     ...scoreFolds(context, plan, folds, heldOut, diagrams, options),

@@ -102,7 +102,8 @@ const MOST_CLASSES = 200;
 /** Beyond this, each fold's eigendecomposition would take longer than all the rest. */
 const LARGE_ITEMS = 2000;
 const DEFAULT_LANDMARKS = 500;
-const MIXTURE_LANDMARKS = 1500;
+/** A mixture keeps about ten matrices of items × landmarks, so very many items get fewer. */
+const MIXTURE_LANDMARKS = { most: 1500, least: 300, entries: 1.2e7 };
 const MOST_FOR_TEN_FOLDS = 1000;
 const MOST_REFERENCES = 8000;
 
@@ -228,7 +229,8 @@ function checkSettings(settings: EstimatorOptions, items: number): void {
 }
 
 function chooseLandmarks(count: number, options: FitOptions, seed: number): Int32Array | undefined {
-  const usual = isMixture(options) ? MIXTURE_LANDMARKS : DEFAULT_LANDMARKS;
+  const { most, least, entries } = MIXTURE_LANDMARKS;
+  const usual = isMixture(options) ? Math.min(most, Math.max(least, Math.floor(entries / count))) : DEFAULT_LANDMARKS;
   const wanted = checkWhole('landmarks', options.landmarks ?? (count > LARGE_ITEMS ? usual : count), 2);
   if (Math.min(wanted, count) > MOST_REFERENCES) {
     throw new InputError(`landmarks must be at most ${MOST_REFERENCES}, not ${wanted}`);

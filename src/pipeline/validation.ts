@@ -183,7 +183,8 @@ function scoreOne(plan: FitPlan, scheme: Validation['scheme'], heldOut: HeldOut,
     data.outputs.map((output) => heldOutMeans(output, folds, groups));
   const name = data.classes ? 'commonest class' : 'mean';
   // Holding items out makes their class the rarer one, so a fold's commonest class would be too easy to beat.
-  const baselines = [{ name, ...score(means(data.classes ? undefined : foldOf)) }];
+  const overall = { name, ...score(means(data.classes ? undefined : foldOf)) };
+  const baselines = [overall];
   const { groups } = data.design;
   if (groups && scheme !== 'group') {
     baselines.unshift({ name: `group ${name}`, ...score(scoresOf(plan, means(foldOf, groups))) });
@@ -195,7 +196,9 @@ function scoreOne(plan: FitPlan, scheme: Validation['scheme'], heldOut: HeldOut,
     });
     return { name, ...score(scoresOf(plan, outputs)) };
   });
-  const usable = lines.filter((line) => Number.isFinite(lossOf(plan, line)));
+  // With too few items a line is flat, and is the mean again.
+  const isFlat = ({ rss = NaN }: Score): boolean => Math.abs(rss / (overall.rss as number) - 1) < 1e-9;
+  const usable = lines.filter((line) => Number.isFinite(lossOf(plan, line)) && !isFlat(line));
   baselines.push(...usable.sort((a, b) => lossOf(plan, a) - lossOf(plan, b)).slice(0, 1));
   const outputs = scoresOf(plan, heldOut.outputs);
   return { scheme, folds: splits.length, ...score(outputs), baselines, predictions: decide(outputs) };

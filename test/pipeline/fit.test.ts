@@ -109,6 +109,7 @@ describe('regression', () => {
     expect(plan(2001).models).toEqual(['krein-ridge']);
     expect(new Set(plan(100_000).landmarks).size).toBe(500);
     expect(plan(2001, { model: 'mixture' }).landmarks).toHaveLength(1500);
+    expect(plan(100_000, { model: 'mixture' }).landmarks).toHaveLength(300);
     expect(plan(2001, { model: 'knn' }).landmarks).toBeUndefined();
     expect(plan(2001, { landmarks: 2001 }).landmarks).toBeUndefined();
   });

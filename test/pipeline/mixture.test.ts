@@ -300,6 +300,7 @@ describe('on diagrams', () => {
       ...quick,
       targets: families.flatMap(({ target }) => [target, target, target, target]),
     });
+    expect(await warningsOf(copies, { targets: model.targets, model: 'knn' })).toContain('near twins');
     expect(model.nearTwins).toBe(30);
     expect(model.validation.r2).toBeLessThan(0.3);
     expect(

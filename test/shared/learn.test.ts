@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { compare, fit, fitSmoother, joinTargets, predict } from '../../src/index.ts';
+import { compare, fit, fitSmoother, joinTargets, predict, scorePredictions } from '../../src/index.ts';
 import { readItems, readTable } from '../../src/node.ts';
 import { assertClose } from '../support/numbers.ts';
 import { sharedPath, studyFiles } from '../support/shared.ts';
@@ -26,13 +26,17 @@ describe('the fullerene study', () => {
     expect(notes.join()).toContain('Robinson equals Nadaraya-Watson');
   });
 
-  test('fit reaches a nested RSS of 110, and flags the cages of the next size', async () => {
+  test('fit reaches a nested RSS of 45, and predicts the cages of the next size', async () => {
     const model = await fit(items, { targets });
     expect(model.validation.folds).toBe(10);
-    expect(model.validation.rss).toBeLessThanOrEqual(110);
-    const larger = await readItems(sharedPath('data/fullerene-msu/xyz/C50.xyz'));
-    const predictions = await predict(model, larger, { onWarning: () => {} });
-    expect(predictions).toHaveLength(271);
-    expect(predictions.filter(({ inDomain, lower }) => inDomain || lower !== undefined)).toEqual([]);
+    expect(model.validation.rss).toBeLessThanOrEqual(45);
+    const larger = joinTargets(await readItems(sharedPath('data/fullerene-msu/xyz/C50.xyz')), table, {
+      target: 'curvature_energy_eV',
+    });
+    const predictions = await predict(model, larger.items, { onWarning: () => {} });
+    const { rmse, intervals, covered } = scorePredictions(model, predictions, larger.targets);
+    expect(rmse).toBeLessThan(0.45);
+    expect(intervals).toBeGreaterThan(0.9 * predictions.length);
+    expect(covered / intervals).toBeGreaterThan(0.8);
   });
 });

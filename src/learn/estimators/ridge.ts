@@ -37,7 +37,7 @@ export const kreinRidge: EstimatorDefinition<'krein-ridge', Ridge> = {
     landmarks: {
       type: 'whole',
       value: 'count',
-      help: 'compare items with only this many (default beyond 2,000 items: 1,500, or 500 for krein-ridge)',
+      help: 'compare items with only this many (default beyond 2,000 items: up to 1,500, or 500 for krein-ridge)',
     },
   },
   stored: { weights: ['floats'], offsets: ['number'] },

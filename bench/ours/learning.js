@@ -28,7 +28,13 @@ if (request.work === 'search') {
   const { models } = await compare(diagrams, { targets, groups, distances: distances[0] });
   reply.looRss = models.map(({ looRss }) => looRss);
 } else {
-  const { validation } = await fit(diagrams, { targets, distances, seed: request.seed, onProgress });
+  const { validation } = await fit(diagrams, {
+    targets,
+    distances,
+    model: 'best-single',
+    seed: request.seed,
+    onProgress,
+  });
   Object.assign(reply, { rss: validation.rss, baseline: validation.baselines[0].rss });
   reply.learningSeconds = (performance.now() - validationStart) / 1000;
 }

@@ -1,4 +1,4 @@
-// compare and fit, beside the time that GUDHI takes on the fullerene study.
+// compare and fit with one kernel, beside the time that GUDHI takes on the fullerene study.
 import assert from 'node:assert/strict';
 import { figure, runCommand, runScript, sharedPath, table } from '../harness.js';
 
@@ -43,7 +43,7 @@ export default async function learning({ seed, cores, wanted }) {
       return { ...run, beside: ["GUDHI's H1 distances", peer().distanceSeconds], result: studyScore(run.rss) };
     },
     'nested fit, study, files to scores': () => {
-      const run = runCommand(['fit', ...studyArguments, '--seed', String(seed)], cores);
+      const run = runCommand(['fit', ...studyArguments, '--model', 'best-single', '--seed', String(seed)], cores);
       const result = studyScore(JSON.parse(run.stdout).cvRss);
       return { ...run, seconds: run.wallSeconds, beside: ["GUDHI's H1 distances", peer().distanceSeconds], result };
     },

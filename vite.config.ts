@@ -50,6 +50,8 @@ function library(outDir: string, input: Record<string, string>, layout: Rolldown
   const output = { ...layout, topLevelVar: false };
   return {
     consumer: 'server',
+    // Only Mol*'s readers are used, and the whole package is 88 MB.
+    resolve: { noExternal: ['molstar'] },
     build: { outDir, emptyOutDir: false, target: 'es2023', rolldownOptions: { input, output } },
   };
 }

@@ -11,11 +11,13 @@ const precomputed: FormOption = {
 };
 
 const foldColumn: FormOption = { type: 'text', help: "a column that gives each item's fold" };
+const heading: FormOption = { type: 'text', help: 'any heading of the table, if its header was taken for a row' };
 
 /** The library's options, and those that stand for a way of calling it. */
 export const GROUPS: typeof library = {
   ...library,
   reading: { ...library.reading, precomputed },
+  table: { ...library.table, heading },
   validation: { ...library.validation, foldColumn },
 };
 

@@ -20,11 +20,12 @@ export function inputsOf(state: State, result: ResultName): Values {
   };
 }
 
-/** The labels of the inputs that have changed since a result was made. */
+/** The labels of the inputs that have changed since a result was made. With other data, the rest goes unsaid. */
 export function changesSince(state: State, result: ResultName): string[] {
   const then = state[result]?.inputs;
   if (!then) return [];
   const now = inputsOf(state, result);
+  if (then.data !== now.data) return [labelOf('data')];
   return Object.keys({ ...then, ...now })
     .filter((name) => String(then[name]) !== String(now[name]))
     .map(labelOf);

@@ -2,7 +2,7 @@
 import type { Mode } from '../messages.ts';
 import { namesIn, only, type Values, without } from '../options.ts';
 import type { Example } from '../worker/dataset.ts';
-import type { Sorted } from '../worker/files.ts';
+import type { Chosen, Sorted } from '../worker/files.ts';
 import { session } from './session.ts';
 import { type Slot, state, update } from './state.ts';
 
@@ -58,13 +58,19 @@ export function readExample(example: Example): Promise<void> {
 /** New data replaces the old, and a new table the old table. Each starts with its own reading options unset. */
 export function readFiles(mode: Mode, { data, table }: Sorted): Promise<void> {
   const slot = state[mode];
-  const isExample = typeof slot.data?.from === 'string';
   const stale = [...(data.length > 0 ? namesIn('reading') : []), ...(table ? namesIn('table') : [])];
   return read(mode, {
-    data: data.length > 0 ? { id: ++lastId, from: data } : isExample && table ? undefined : slot.data,
+    data: data.length > 0 ? { id: ++lastId, from: data } : table ? dataBeside(table, slot) : slot.data,
     table: table ? { id: ++lastId, from: table } : slot.table,
     values: without(slot.values, stale),
   });
+}
+
+/** The data that stays when a table is chosen: not an example, and not the table itself, which came in a folder. */
+function dataBeside({ file }: Chosen, { data }: Slot): Slot['data'] {
+  if (typeof data?.from !== 'object') return undefined;
+  const others = data.from.filter((other) => other.file.name !== file.name || other.file.size !== file.size);
+  return others.length === data.from.length ? data : others.length > 0 ? { id: ++lastId, from: others } : undefined;
 }
 
 /** The values, less the columns that the table lacks. A lone column is the target. */

@@ -1,6 +1,6 @@
 // The columns, the options and the buttons that start work.
 import type { OptionGroup } from 'topokernel';
-import { labelOf, namesIn, only, without, withValue } from '../options.ts';
+import { labelOf, namesIn, only, type Values, without, withValue } from '../options.ts';
 import { byId, element, setOptions } from './dom.ts';
 import { boxes, fieldsOf, onValue, showValues } from './form.ts';
 import { compare, fit, isReady, predict } from './jobs.ts';
@@ -27,8 +27,19 @@ for (const name of GROUPS) {
   );
 }
 
+/** The values that still make sense with another target, which must not predict itself. */
+function forTarget(column: Values[string]): Values {
+  const { group, covariates = [] } = state.values;
+  const kept = without(state.values, group === column ? ['classify', 'group'] : ['classify']);
+  return withValue(
+    kept,
+    'covariates',
+    [covariates].flat().filter((name) => name !== column),
+  );
+}
+
 onValue(form, (name, value) => {
-  const values = name === 'target' ? without(state.values, ['classify']) : state.values;
+  const values = name === 'target' ? forTarget(value) : state.values;
   update({ values: withValue(values, name, value) });
   if (RAW_NAMES.includes(name)) inTurn(() => read('learn'));
 });
@@ -42,10 +53,12 @@ byId('predict').addEventListener('click', () => {
 });
 
 watch(
-  ({ learn }) => [learn.read?.columns ?? NO_COLUMNS],
-  (columns) => {
-    for (const list of [target, group]) setOptions(list, ['None', ...columns], ['', ...columns]);
-    byId('covariates').replaceChildren(...boxes('covariates', columns));
+  ({ learn, values }) => [learn.read?.columns ?? NO_COLUMNS, values.target],
+  (columns, chosen) => {
+    const others = columns.filter((column) => column !== chosen);
+    setOptions(target, ['None', ...columns], ['', ...columns]);
+    setOptions(group, ['None', ...others], ['', ...others]);
+    byId('covariates').replaceChildren(...boxes('covariates', others));
   },
 );
 

@@ -72,8 +72,8 @@ export async function readItems(
 }
 
 export async function readTable(from: Chosen, values: Values, { onWarning }: Job): Promise<Table> {
-  const options = optionsOf<TableOptions>(values, namesIn('table'));
-  return parseTable(from.path, await bytesOf(from), { ...options, onWarning });
+  const { heading, ...options } = optionsOf<TableOptions & { heading?: string }>(values, namesIn('table'));
+  return parseTable(from.path, await bytesOf(from), { ...options, target: heading, onWarning });
 }
 
 async function readExample(example: Example): Promise<Items> {

@@ -88,8 +88,11 @@ function explained(model: AnyModel, explanation: Explanation, wanted: string | u
   const all = model.references[0].bars;
   const channels = [...new Set((model.recipes ?? all).map(({ channel = '' }) => channel))];
   const channel = channels.find((name) => name === wanted) ?? channels[0];
+  // One recipe can make several channels, such as `degree:ordinary` and `degree:relative`.
+  const isMade = (name = ''): boolean =>
+    name === channel || (!!model.recipes && (!channel || name.startsWith(`${channel}:`)));
   const lists = all
-    .filter((list) => (list.channel ?? '') === channel)
+    .filter((list) => isMade(list.channel))
     .map((list) => ({ list, bars: explanation.bars.filter((bar) => bar.channel === keyOf(list)) }));
   const padded = (points: readonly number[]): number[] => Array.from({ length: CORNERS }, (_, k) => points[k] ?? -1);
   const diagram: Diagram = {

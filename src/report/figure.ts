@@ -116,7 +116,7 @@ export function draw(options: FigureOptions, frame: PlotFrame): string {
     marginTop: TITLE_HEIGHT + above,
     marginBottom: height - plotBottom,
     x: { labelOffset: below - 3, ...x.scale },
-    y: y.scale,
+    y: { ...y.scale, label: y.scale.label && shorten(y.scale.label, Math.floor(plotBottom / CHARACTER_WIDTH)) },
     symbol: { domain: SYMBOLS, range: SYMBOLS },
     ariaLabel: title,
     marks: [

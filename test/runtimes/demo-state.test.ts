@@ -217,6 +217,24 @@ test("a prediction is explained by the command line's shares, and scored where t
   await expect.poll(() => pixelsOf([0, 158, 115]), PATIENT).toBeGreaterThan(100);
 });
 
+test("a graph's diagram shows every channel of its recipe", async () => {
+  const ring = (size) => Array.from({ length: size }, (_, i) => `${i} ${(i + 1) % size}`);
+  const sizes = [4, 5, 6, 7, 8, 9];
+  const graphs = sizes.map((size) => file(`g${size}.edges`, [...ring(size), `0 ${size}`].join('\n')));
+  await learnFrom(...graphs, file('sizes.csv', ['name,size', ...sizes.map((size) => `g${size},${size}`)].join('\n')));
+  await bench.fit();
+  await expect.poll(() => bench.text('#bar'), PATIENT).toMatch(/adds .*:extended/);
+});
+
+test('a table that came among the data is data no longer once it is chosen as the table', async () => {
+  const table = file('labels.csv', 'file,kind\na,open\nb,closed\n');
+  await learnFrom(...['a', 'b'].map((name) => file(`${name}.csv`, 'birth,death\n0,1\n')), table);
+  expect(await bench.text('#error')).toContain('labels.csv');
+  await bench.choose([table], '#table-file');
+  await bench.set({ nameColumn: 'file' });
+  expect(await bench.text('#status')).toBe('Read 2 items. Press Fit or Compare.');
+});
+
 test('a crystal is drawn with its cell', async () => {
   const cell = (side) =>
     `2\nLattice="${side} 0 0 0 ${side} 0 0 0 ${side}" name=bcc${side}\nFe 0 0 0\nFe 1.5 1.5 -1.5\n`;

@@ -20,6 +20,7 @@ const DEGREES_A_PIXEL = 0.6;
 const FILL = 0.37;
 /** Edges are stroked in this many shades of depth, since one stroke for each is slow. */
 const DEPTHS = 8;
+const MOST_LABELS = 60;
 
 /** The customary colours. Carbon and the rest are grey. */
 const ELEMENT_COLOURS: Record<string, string> = {
@@ -89,14 +90,21 @@ export class CloudView {
     this.#edges(spots, frame.edges ?? [], Math.min(4 * fineness, 12_000 / (frame.edges?.length ?? 1)));
     this.#cell(cloud.cell.map((edge) => edge.map(place)));
     const colours = cloud.shares && shareScale(cloud.shares).colours;
+    // Shares take the place of the elements' colours.
+    const symbols = colours && spots.length <= MOST_LABELS && new Set(cloud.elements).size > 1 && cloud.elements;
     const size = ({ nearness }: Spot): number =>
       (cloud.elements || colours ? 10 + 8 * nearness : 5 + 4 * nearness) * fineness;
     for (const i of [...spots.keys()].sort((a, b) => spots[a].nearness - spots[b].nearness)) {
       const colour = colours?.[i] ?? ELEMENT_COLOURS[cloud.elements?.[i] ?? ''] ?? ink(spots[i].nearness);
       this.#disc(spots[i], size(spots[i]), ink(spots[i].nearness), 2 * fineness, colour);
+      if (symbols) this.#label(spots[i], symbols[i], size(spots[i]));
     }
     for (const i of frame.born) this.#disc(spots[i], size(spots[i]) + 7, '#009e73', 6);
     for (const i of frame.dying) this.#disc(spots[i], size(spots[i]) + 15, '#b455c8', 6);
+  }
+
+  #label({ x, y }: Spot, text: string, radius: number): void {
+    Object.assign(this.#context, { fillStyle: ink(1), font: '26px system-ui' }).fillText(text, x + radius, y - radius);
   }
 
   #cell(edges: readonly (readonly Spot[])[]): void {

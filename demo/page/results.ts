@@ -38,3 +38,9 @@ watch(
     if (model?.inputs) byId('model').scrollIntoView({ block: 'nearest' });
   },
 );
+
+// The newest result comes first.
+watch(
+  ({ mode, model, comparison }) => [mode === 'predict' || (comparison?.id ?? 0) > (model?.id ?? 0)],
+  (isLater) => byId('model').classList.toggle('later', isLater),
+);

@@ -57,7 +57,9 @@ watch(
   (now) => [now[subjectOf(now)]],
   (result) => {
     byId('shapes').hidden = !result?.names.length;
-    byId('shape-caption').textContent = result ? `${result.caption}.` : '';
+    const seen =
+      result === state.model ? ' The model has seen these items, so a prediction here is no test of it.' : '';
+    byId('shape-caption').textContent = result ? `${result.caption}.${seen}` : '';
     setOptions(items, result?.names ?? []);
     // Other data may be in other units.
     update({ radius: undefined });

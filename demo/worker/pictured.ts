@@ -31,7 +31,7 @@ export interface Pictured {
 }
 
 export interface Why {
-  /** The names of the model's channels. The diagram is that of `channel`. */
+  /** The names of the model's channels in which the item has bars. The diagram is that of `channel`. */
   readonly channels: readonly string[];
   readonly channel: string;
   /** The share of each of the diagram's bars, and of each of the item's points. */
@@ -86,14 +86,15 @@ function predictorsAt({ groups, covariates = {} }: Predictors = {}, index: numbe
 
 function explained(model: AnyModel, explanation: Explanation, wanted: string | undefined): Omit<Pictured, 'item'> {
   const all = model.references[0].bars;
-  const channels = [...new Set((model.recipes ?? all).map(({ channel = '' }) => channel))];
-  const channel = channels.find((name) => name === wanted) ?? channels[0];
-  // One recipe can make several channels, such as `degree:ordinary` and `degree:relative`.
-  const isMade = (name = ''): boolean =>
-    name === channel || (!!model.recipes && (!channel || name.startsWith(`${channel}:`)));
-  const lists = all
-    .filter((list) => isMade(list.channel))
-    .map((list) => ({ list, bars: explanation.bars.filter((bar) => bar.channel === keyOf(list)) }));
+  const names = [...new Set((model.recipes ?? all).map(({ channel = '' }) => channel))];
+  const listsOf = (name: string): { list: Bars; bars: Explanation['bars'] }[] =>
+    all
+      // One recipe can make several channels, such as `degree:ordinary` and `degree:relative`.
+      .filter(({ channel = '' }) => channel === name || (model.recipes && (!name || channel.startsWith(`${name}:`))))
+      .map((list) => ({ list, bars: explanation.bars.filter((bar) => bar.channel === keyOf(list)) }));
+  const channels = names.filter((name) => listsOf(name).some(({ bars }) => bars.length > 0));
+  const channel = [wanted, 'all', channels[0]].find((name) => channels.includes(name as string)) ?? names[0];
+  const lists = listsOf(channel);
   const padded = (points: readonly number[]): number[] => Array.from({ length: CORNERS }, (_, k) => points[k] ?? -1);
   const diagram: Diagram = {
     name: explanation.name,

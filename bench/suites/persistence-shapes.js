@@ -44,14 +44,14 @@ export default async function shapes({ seed, wanted }) {
   ]);
   for (const [label, make, options] of [
     ['crystal, a framework of 588 atoms', () => shared('structure-files/07010N3.cif')],
-    ['crystal, 214 silicon cells', () => shared('silicon/train.xyz.gz')],
+    ['crystal, 25 silicon cells', () => shared('silicon/test.xyz.gz')],
     ...[3000, 30_000].map((atoms) => [`crystal, ${figure(atoms)} random atoms`, () => gas(atoms)]),
     ...[12, 26].map((side) => [`crystal, ${side}³ cubic lattice`, () => cubic(side)]),
     [
       'extended, MUTAG',
       async () => (await shared('mutag')).map((item) => ({ ...item, vertexValues: list(item.size) })),
     ],
-    ...[3000, 30_000].map((size) => [`extended, random graph of ${figure(size)}`, () => graph(size)]),
+    ...[1000, 10_000].map((size) => [`extended, random graph of ${figure(size)}`, () => graph(size)]),
     ...[100, 316].map((side) => [`extended, mesh of ${side}²`, () => torus(side)]),
     ...[32, 100].map((side) => [`heat, mesh of ${side}²`, () => torus(side), { function: 'hks' }]),
     ...['height', 'distance'].flatMap((name) =>

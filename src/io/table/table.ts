@@ -29,7 +29,7 @@ export async function parseTable(fileName: string, content: FileContent, options
 /** The `key=value` pairs on the comment lines of extended XYZ, as a table. Undefined if no item has any. */
 export function tableOfProperties(items: readonly Pick<Item, 'name' | 'properties' | 'origin'>[]): Table | undefined {
   const file = items[0]?.origin?.file ?? '';
-  const source = /\.(sdf?|mol|txt)(\.gz)?$/i.test(file) ? `the data fields of ${file}` : 'the xyz comment line';
+  const source = /\.(sdf?|mol|txt)(\.gz)?$/i.test(file) ? file : 'the xyz comment line';
   const keys = [...new Set(items.flatMap(({ properties }) => Object.keys(properties ?? {})))].filter(
     (key) => !/^(name|properties|lattice|pbc)$/i.test(key),
   );

@@ -1,6 +1,6 @@
 // CIF and mmCIF, in ångströms, parsed by Mol*. Each block that has atoms is a structure, as is each model of mmCIF.
-import type { CifBlock, CifField } from '../../../node_modules/molstar/lib/mol-io/reader/cif/data-model.js';
-import { parseCifText } from '../../../node_modules/molstar/lib/mol-io/reader/cif/text/parser.js';
+import type { CifBlock, CifField } from 'molstar/lib/mol-io/reader/cif/data-model.js';
+import { parseCifText } from 'molstar/lib/mol-io/reader/cif/text/parser.js';
 import { InputError } from '../../core/errors.ts';
 import { faultAt, quote } from '../../core/faults.ts';
 import { elementOf } from '../elements.ts';

@@ -5,7 +5,7 @@ import {
   OperatorData,
   SpacegroupNameToIndexMap,
   TransformData,
-} from '../../../node_modules/molstar/lib/mol-math/geometry/spacegroup/tables.js';
+} from 'molstar/lib/mol-math/geometry/spacegroup/tables.js';
 import { InputError } from '../../core/errors.ts';
 import { quote } from '../../core/faults.ts';
 import type { DataFile } from '../file.ts';

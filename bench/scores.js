@@ -39,7 +39,6 @@ const examples = {
       ['qm7', 'energy', ['test']],
       ['dft-fullerenes', 'binding_eV_per_atom', ['test', 'c60']],
       ['dft-fullerenes', 'total_eV', ['test', 'c60']],
-      ['silicon', 'energy_per_atom', ['test']],
     ]) {
       const read = async (part) =>
         joinTargets(await readItems(sharedPath(`data/${data}/${part}.xyz.gz`)), undefined, { target });

@@ -19,11 +19,11 @@ slider.addEventListener('input', () => {
 });
 
 watch(
-  ({ comparison }) => [comparison?.view.regression],
-  (regression) => {
+  ({ comparison }) => [comparison?.view.regression, comparison?.view.table],
+  (regression, table) => {
     for (const part of all('.needs-regression')) part.hidden = !regression;
     for (const part of all('.needs-tuning')) part.hidden = models().length === 0;
-    byId('table').innerHTML = regression?.table ?? '';
+    byId('table').innerHTML = table ?? '';
     byId('fits').innerHTML = regression?.fits ?? '';
     setOptions(
       list,

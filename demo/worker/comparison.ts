@@ -1,5 +1,6 @@
-// The paper's analysis: diagrams, their distances and, given numeric targets, the comparison of its estimators.
+// The paper's analysis: diagrams, their distances and, given targets, the comparison of its estimators.
 import {
+  type ClassComparison,
   type CompareOptions,
   type Comparison,
   compare,
@@ -21,7 +22,7 @@ import { backendOf, diagramOptions, type Observations, observe } from './observa
 import type { Subject } from './pictured.ts';
 import { previewer } from './preview.ts';
 
-/** With no target, or with classes as the target, it has no comparison. */
+/** With no target it has neither comparison. */
 export interface Analysis extends Observations, Subject {
   readonly diagrams: readonly Diagram[];
   readonly distances: DistanceMatrix;
@@ -30,6 +31,7 @@ export interface Analysis extends Observations, Subject {
   readonly labels?: readonly string[];
   readonly labelName?: string;
   readonly comparison?: Comparison;
+  readonly classComparison?: ClassComparison;
   readonly webglEntries: number;
 }
 
@@ -64,12 +66,10 @@ export async function analyse(
     onBlock: previewer(items.length, onPreview),
   });
   const classes = values.classify || typeof targets?.[0] === 'string' ? targets?.map(String) : undefined;
-  if (classes) job.onWarning(`${targetName} holds classes, which colour the matrix here; Fit classifies them`);
-  const observed = { targets: targets as number[], groups, covariates, targetName, groupName };
+  const given = { ...entrywise(), ...settings, groups, covariates, targetName, groupName, kernels, distances };
   const comparison =
-    targets && !classes
-      ? await compare(diagrams, { ...entrywise(), ...settings, ...observed, kernels, distances })
-      : undefined;
+    targets && !classes ? await compare(diagrams, { ...given, targets: targets as number[] }) : undefined;
+  const classComparison = classes && (await compare(diagrams, { ...given, targets: classes }));
   return {
     ...observations,
     options,
@@ -79,6 +79,7 @@ export async function analyse(
     labels: groups ?? classes,
     labelName: groupName ?? targetName,
     comparison,
+    classComparison,
     webglEntries: (machine.webgl?.entries ?? 0) - entriesBefore,
   };
 }

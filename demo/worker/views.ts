@@ -29,8 +29,9 @@ export interface Overview {
   readonly matrix: string;
   readonly stats: DistanceStats;
   readonly webglEntries: number;
+  readonly table?: string;
   /** Its figures and its models are in order of merit. */
-  readonly regression?: { readonly table: string; readonly fits: string; readonly models: readonly TunableModel[] };
+  readonly regression?: { readonly fits: string; readonly models: readonly TunableModel[] };
 }
 
 export interface Tuned {
@@ -44,6 +45,7 @@ const SHOWN_FITS = 3;
 
 export async function overviewOf(analysis: Analysis): Promise<Overview> {
   const { distances, dendrogram, labels, labelName, comparison, webglEntries } = analysis;
+  const compared = comparison ?? analysis.classComparison;
   return {
     order: dendrogram.order,
     matrix: await matrixFigure(distances, {
@@ -56,8 +58,8 @@ export async function overviewOf(analysis: Analysis): Promise<Overview> {
     }),
     stats: distances.stats,
     webglEntries,
+    table: compared && tableHtml(compared),
     regression: comparison && {
-      table: tableHtml(comparison),
       fits: comparison.models
         .toSorted((a, b) => a.looRss - b.looRss)
         .slice(0, SHOWN_FITS)

@@ -5,7 +5,7 @@ import { commonFiltration } from '../diagram/select.ts';
 import { distanceSettings } from '../distance/settings.ts';
 import { indexOfLeast } from '../numeric/statistics.ts';
 import type { Comparison } from '../pipeline/compare.ts';
-import { comparisonTable } from '../pipeline/comparison-table.ts';
+import { type ClassComparison, comparisonTable } from '../pipeline/comparison-table.ts';
 import { htmlDocument } from './document.ts';
 import { element, tableMarkup } from './markup.ts';
 import { type Figure, type Section, sectionsOf } from './sections.ts';
@@ -35,13 +35,18 @@ export async function reportFigures(comparison: Comparison): Promise<Figure[]> {
   return (await sectionsOf(comparison)).flatMap(({ figures }) => figures.map(({ name, svg }) => ({ name, svg })));
 }
 
-/** A comparison's table and notes as HTML. The row with the least leave-one-out error has the class `best`. */
-export function tableHtml(comparison: Comparison): string {
+/** A comparison's table and notes as HTML. The row with the least held-out error has the class `best`. */
+export function tableHtml(comparison: Comparison | ClassComparison): string {
   const { columns, rows, notes } = comparisonTable(comparison);
-  const best = indexOfLeast([...comparison.models, ...comparison.baselines].map(({ looRss }) => looRss));
-  const table = tableMarkup({ rows: [columns, ...rows], headed: true, textColumns: 2 }, best);
-  const gloss = 'RSS is the residual sum of squares: the less, the better.';
-  return [table, ...[gloss, ...notes].map((note) => element('p', note))].join('\n');
+  const ofClasses = 'classes' in comparison;
+  const errors = ofClasses
+    ? [...comparison.models, ...comparison.baselines].map(({ accuracy = 0 }) => 1 - accuracy)
+    : [...comparison.models, ...comparison.baselines].map(({ looRss }) => looRss);
+  // Classes have more scores, so each kernel is named once, above its rows.
+  const body = ofClasses ? rows.map((row, i) => (row[0] === rows[i - 1]?.[0] ? row.with(0, '') : row)) : rows;
+  const table = tableMarkup({ rows: [columns, ...body], headed: true, textColumns: 2 }, indexOfLeast(errors));
+  const gloss = ofClasses ? [] : ['RSS is the residual sum of squares: the less, the better.'];
+  return [table, ...[...gloss, ...notes].map((note) => element('p', note))].join('\n');
 }
 
 function describeData({ names, groups, groupName, diagrams, distances }: Comparison): string {

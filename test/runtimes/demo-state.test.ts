@@ -252,6 +252,8 @@ test('whole numbers can be classes', async () => {
   await bench.fit({ classify: ['on'] });
   expect((await savedModel()).classes).toEqual(['0', '1']);
   expect(await bench.text('#model-summary')).toMatch(/commonest class.*class \\ predicted/s);
+  await bench.compare();
+  expect(await bench.text('#table')).toMatch(/accuracy.*gaussian.*krein-ridge.*commonest class/s);
 });
 
 test("the user's own matrix is fitted, less the rows that have no target", async () => {

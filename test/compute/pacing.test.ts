@@ -85,8 +85,8 @@ describe("a GPU's trial", () => {
 test('lists get the room that all but a few of those seen so far have needed', () => {
   const room = new ListRoom();
   expect([room.edgesABar(100), room.edgesABar(1e9)]).toEqual([16, 2]);
-  room.record([600, 399, 0, 0, 1, 0, 0]);
-  expect(room.edgesABar(100)).toBe(0.5);
+  room.record([60_000, 39_999, 0, 0, 1, 0, 0]);
+  expect(room.edgesABar(100)).toBe(1);
   room.record([0, 0, 0, 0, 50, 0, 0]);
   expect(room.edgesABar(100)).toBe(4);
 });

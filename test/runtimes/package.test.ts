@@ -168,6 +168,6 @@ describe.each([
     console.table(sizes);
     expect(sizes.compare.main).toBeLessThan(60);
     expect(sizes.barsOf.main).toBeLessThan(3);
-    expect(sizes.distance.main).toBeLessThan(sizes.compare.main / 3);
+    expect(sizes.distance.main).toBeLessThan(17);
   });
 });

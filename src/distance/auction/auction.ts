@@ -36,7 +36,7 @@ const MOST_DISPATCHES = 64;
 /** More than the largest pair takes to run out of bids. */
 const MOST_SUBMISSIONS = 50_000;
 /** The CPU solves the last few pairs of a batch, which would keep the GPU nearly idle. */
-const STRAGGLER_SHARE = 5e-4;
+const STRAGGLER_SHARE = 2e-4;
 /** For the progress of a batch that no pair has finished. */
 const BIDS_A_BAR = 6;
 const COUNTER_BYTES = 4 * (3 + LIST_CLASSES);

@@ -7,11 +7,13 @@ export const LEAST_EDGES_A_BAR: number = MAX_EDGES_A_BAR / 2 ** (LIST_CLASSES - 
 export const SPARE_BARS = 8;
 
 /** A pair whose list overflows costs the CPU a whole solve, and room costs every pair a copy. */
-const OVERFLOW_SHARE = 0.002;
+const OVERFLOW_SHARE = 1e-4;
 const FIRST_EDGES_A_BAR = 2;
+/** Later tiles may have more ties than those seen, as symmetric molecules do. */
+const SAFE_EDGES_A_BAR = 1;
 /** Until some lists have been seen, a batch has room for this many edges in all, if that is more. */
 const FIRST_EDGES = 2 ** 19;
-const ENOUGH_LISTS = 100;
+const ENOUGH_LISTS = 2000;
 
 /** How much room a job's lists need. Most need half an edge a bar, and data with many ties ten times that. */
 export class ListRoom {
@@ -28,6 +30,6 @@ export class ListRoom {
     let room = LIST_CLASSES - 1;
     for (let longer = this.#counts[room]; room > 0 && longer <= OVERFLOW_SHARE * lists; )
       longer += this.#counts[--room];
-    return LEAST_EDGES_A_BAR * 2 ** room;
+    return Math.max(SAFE_EDGES_A_BAR, LEAST_EDGES_A_BAR * 2 ** room);
   }
 }

@@ -2,7 +2,7 @@
 // stored distances; or memory.
 import type { Context } from '../compute/context.ts';
 import { rangeSums, tileCosts } from '../compute/pair-cost.ts';
-import { firstColumnItem, type Tile } from '../compute/tiles.ts';
+import { firstColumnItem, isTriangle, type Tile, wholeTile } from '../compute/tiles.ts';
 import { checkPositive } from '../core/errors.ts';
 import type { Diagram, DiagramInput } from '../diagram/diagram.ts';
 import { describeFiltration } from '../diagram/filtration.ts';
@@ -104,12 +104,11 @@ export function measures(
 }
 
 export function wholeOf(description: Description): Tile {
-  const { rows, columns } = shapeOf(description);
-  return { row: 0, column: 0, rows, columns };
+  return wholeTile(shapeOf(description));
 }
 
 export function isDiagonal(description: Description, tile: Tile): boolean {
-  return !description.columns && tile.row === tile.column;
+  return isTriangle(shapeOf(description), tile);
 }
 
 export function distinctPairs(rows: number, columns: number | undefined): number {

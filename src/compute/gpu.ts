@@ -11,6 +11,9 @@ export class GpuError extends Error {
 /** The GPU ran, and a check on the CPU found its result wrong. So its earlier results are in doubt too. */
 export class AuditError extends GpuError {}
 
+/** A shader is audited on this many of a job's pairs at first, and later on a sample. */
+export const FIRST_AUDITS = 64;
+
 // Flag values from the WebGPU specification; Node has no GPUBufferUsage global.
 const MAP_READ = 0x1;
 const COPY_SOURCE = 0x4;

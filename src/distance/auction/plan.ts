@@ -1,4 +1,5 @@
 // Turns tiles into the workgroups of the auction shader. The work is by layer and by workgroup, never by pair.
+import { FIRST_AUDITS } from '../../compute/gpu.ts';
 import { firstColumnItem, isTriangle, type Tile } from '../../compute/tiles.ts';
 import type { Problem } from '../problem.ts';
 import { type EncodedLayer, type LayerEncoder, LEAF } from './encoding.ts';
@@ -15,8 +16,7 @@ import {
   writeGroup,
 } from './result.ts';
 
-/** Each of the two shaders is audited on this many pairs at first, and then on one in AUDIT_INTERVAL. */
-const FIRST_AUDITS = 64;
+/** After its first audits, each of the two shaders is audited on one pair in this many. */
 const AUDIT_INTERVAL = 256;
 /** How often the size of a tile's rows can double. */
 const SIZE_JUMPS = Math.log2(MAX_GPU_BARS / LEAF);

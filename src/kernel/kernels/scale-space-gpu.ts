@@ -6,7 +6,7 @@
 // entry too. Terms that underflow could spoil only a sum below LEAST_SUM, and those are left to the CPU.
 import shader from '../../../shaders/scale-space.wgsl?raw';
 import type { Engine } from '../../compute/engine.ts';
-import { type Gpu, GpuError } from '../../compute/gpu.ts';
+import { FIRST_AUDITS, type Gpu, GpuError } from '../../compute/gpu.ts';
 import { tileCosts } from '../../compute/pair-cost.ts';
 import type { Accelerator, Pace } from '../../compute/pairwise.ts';
 import { firstColumnItem, isTriangle, pairsIn, type Shape, type Tile, tiles } from '../../compute/tiles.ts';
@@ -43,7 +43,6 @@ const ESSENTIAL_HEIGHT = 1024;
 /** A few milliseconds on a desktop GPU. */
 const DISPATCH_TERMS = 2 ** 27;
 const DISPATCH_SIDE = 2048;
-const FIRST_AUDITS = 64;
 /** About 256, and a prime, so that it keeps to no column. */
 const AUDIT_INTERVAL = 251;
 

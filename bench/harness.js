@@ -17,6 +17,15 @@ export function sharedPath(...parts) {
   return join(folder, ...parts);
 }
 
+/** The cores that this process may use, which in a container or a Slurm job need not start at 0. */
+const allowedCores = /^Cpus_allowed_list:\s*(.*)$/m
+  .exec(readFileSync('/proc/self/status', 'utf8'))[1]
+  .split(',')
+  .flatMap((range) => {
+    const [first, last = first] = range.split('-').map(Number);
+    return Array.from({ length: last - first + 1 }, (_, i) => first + i);
+  });
+
 /** Runs a program on the first `cores` cores. Returns its wall time, peak memory and standard output. */
 export function measure(command, args, cores) {
   const usage = join(scratch, 'usage');
@@ -26,7 +35,7 @@ export function measure(command, args, cores) {
   const start = performance.now();
   const run = spawnSync(
     '/usr/bin/time',
-    ['-o', usage, '-f', '%M', 'taskset', '-c', `0-${cores - 1}`, command, ...args],
+    ['-o', usage, '-f', '%M', 'taskset', '-c', allowedCores.slice(0, cores).join(), command, ...args],
     {
       encoding: 'utf8',
       maxBuffer: 2 ** 30,

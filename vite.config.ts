@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { defineConfig, type EnvironmentOptions, type Plugin, type Rolldown } from 'vite';
+import manifest from './package.json' with { type: 'json' };
 
 const portableEntries = { index: 'src/index.ts', report: 'src/report/index.ts', worker: 'src/worker.ts' };
 const nodeEntries = {
@@ -10,10 +12,40 @@ const nodeEntries = {
   runtime: 'src/compute/runtime-node.ts',
 };
 
-/** Node starts sooner from few files. It scans a CommonJS import for its exports, which for Papa Parse's long source takes 35 ms. */
+/**
+ * Node takes about 1 ms to load a file, and 3 ms to compile 100 kB. So the code is cut into a few chunks that are used
+ * whole. Each has the modules that match, and what they import that no earlier chunk has. The rest is split as usual.
+ */
+const CHUNKS: Record<string, RegExp> = {
+  core: /src\/(core\/(?!stored)|diagram\/|compute\/(context|job|task)|distance\/settings)|d3-random/,
+  samples: /src\/persistence\/(options|validate)\.ts/,
+  persistence: /src\/persistence\/(tasks|batch|channels|screening|orbits)\.ts/,
+  files: /src\/io\/(index|describe|node\/|kinds\/|targets\/|table\/)|write-file-atomic/,
+  commands: /src\/cli\/(program|session|diagrams|devices)\.ts/,
+  distance: /src\/distance\/(tasks|matrix|nearest|pair)\.ts/,
+  kernel: /src\/kernel\/(tasks|gram|kernels\/numerics)\.ts/,
+  schema: /src\/(core\/stored|kernel\/schema)\.ts/,
+  learn: /src\/(learn|explore)\//,
+  pipeline: /src\/(pipeline\/|option-groups)/,
+  batches: /src\/batch\/(write|read|stored-gram|estimate)\.ts/,
+};
+
 const fewChunks: Rolldown.OutputOptions = {
   chunkFileNames: '[name]-[hash].js',
-  paths: { papaparse: 'papaparse/papaparse.min.js' },
+  codeSplitting: { groups: Object.entries(CHUNKS).map(([name, test]) => ({ name, test })) },
+  comments: false,
+  // V8 reads ASCII as one byte a character.
+  charset: 'ascii',
+};
+
+/** `import` makes a module of one of Node's own by calling all its getters, which for `node:process` takes 4 ms. */
+const builtinsWithoutImport: Plugin = {
+  name: 'builtins-without-import',
+  applyToEnvironment: ({ name }) => name === 'node',
+  renderChunk: (code) =>
+    code.replace(/^import ([\w$]+|\{.*\}) from "(.*)";$/gm, (line, names, id) =>
+      isBuiltin(id) ? `const ${names.replaceAll(' as ', ': ')} = globalThis.process.getBuiltinModule("${id}");` : line,
+    ),
 };
 
 /** A page's bundler can leave out, or load later, only whole files. */
@@ -43,25 +75,37 @@ const compactShaders: Plugin = {
   },
 };
 
-// Building as a server leaves dependencies, and `new URL('./worker.js', import.meta.url)`, to the user's runtime or
-// bundler. That URL needs every chunk to lie beside the worker.
-function library(outDir: string, input: Record<string, string>, layout: Rolldown.OutputOptions): EnvironmentOptions {
+// Building as a server leaves `new URL('./worker.js', import.meta.url)` to the user's runtime or bundler. That URL needs
+// every chunk to lie beside the worker.
+function library(
+  outDir: string,
+  input: Record<string, string>,
+  layout: Rolldown.OutputOptions,
+  resolve: EnvironmentOptions['resolve'],
+): EnvironmentOptions {
   // V8 folds a module's `const` into hot loops, which it cannot do with `var`.
   const output = { ...layout, topLevelVar: false };
+  // An import that a page makes on demand may share a chunk in Node.
+  const checks = { ineffectiveDynamicImport: false };
+  const license = { fileName: 'licenses.md' };
   return {
     consumer: 'server',
-    // Only Mol*'s readers are used, and the whole package is 88 MB.
-    resolve: { noExternal: ['molstar'] },
-    build: { outDir, emptyOutDir: false, target: 'es2023', rolldownOptions: { input, output } },
+    resolve,
+    build: { outDir, emptyOutDir: false, target: 'es2023', license, rolldownOptions: { input, output, checks } },
   };
 }
 
 export default defineConfig({
   logLevel: 'warn',
-  plugins: [runtimeByEnvironment, compactShaders],
+  plugins: [runtimeByEnvironment, compactShaders, builtinsWithoutImport],
   environments: {
-    node: library('dist', { ...portableEntries, ...nodeEntries }, fewChunks),
-    browser: library('dist/browser', portableEntries, fileForEachModule),
+    // Node would find, read and compile each file of each package. Only those that the user installs are left out.
+    node: library('dist', { ...portableEntries, ...nodeEntries }, fewChunks, {
+      noExternal: true,
+      external: Object.keys({ ...manifest.optionalDependencies, ...manifest.peerDependencies }),
+    }),
+    // Only Mol*'s readers are used, and the whole package is 88 MB.
+    browser: library('dist/browser', portableEntries, fileForEachModule, { noExternal: ['molstar'] }),
   },
   builder: {
     async buildApp(builder) {

@@ -1,5 +1,6 @@
 export * from './compute/index.ts';
 export * from './core/index.ts';
+export type { FormOption } from './core/options.ts';
 export * from './diagram/index.ts';
 export * from './distance/index.ts';
 export * from './explore/index.ts';
@@ -9,6 +10,6 @@ export * from './io/index.ts';
 export { predictionsToCsv } from './io/predictions-csv.ts';
 export * from './kernel/index.ts';
 export * from './learn/index.ts';
-export { type FormOption, type OptionGroup, optionGroups } from './option-groups.ts';
+export { type OptionGroup, optionGroups } from './option-groups.ts';
 export * from './persistence/index.ts';
 export * from './pipeline/index.ts';

@@ -1,39 +1,18 @@
 // The options of reading and fitting, by topic, from which a form or a command's flags can be made.
-import type { OptionDefinition } from './core/options.ts';
+import type { FormOption, OptionDefinition } from './core/options.ts';
 import { FILTRATION_KINDS, FILTRATION_SETTING_OPTIONS } from './diagram/filtration.ts';
 import { METRICS } from './distance/settings.ts';
-import { DELIMITERS, INPUT_KINDS } from './io/options.ts';
+import { readingOptions } from './io/options.ts';
 import { KERNEL_DEFINITIONS, KERNELS } from './kernel/settings.ts';
 import { ESTIMATOR_OPTIONS, MODELS } from './learn/estimator.ts';
 import { SCHEMES } from './learn/selection/folds.ts';
 
-/** `text` is taken as it is typed. */
-export type FormOption = Omit<OptionDefinition, 'type'> & { readonly type: OptionDefinition['type'] | 'text' };
 export type OptionGroup = 'reading' | 'table' | 'diagrams' | 'distances' | 'kernel' | 'model' | 'validation';
 
 /** Each option's type and help. `reading` is for `parseFiles`, `table` for `parseTable`, and the rest for `fit`. */
 export function optionGroups(): Record<OptionGroup, Record<string, FormOption>> {
   return {
-    reading: {
-      input: { type: INPUT_KINDS, value: 'kind', help: 'what the files hold' },
-      columns: { type: 'words', value: 'names', help: 'the columns to use, by heading or by number from 1' },
-      splitBy: { type: 'text', value: 'column', help: 'the column that says which item each row belongs to' },
-      stack: { type: 'boolean', help: 'each row, or each index of the first axis, is an item' },
-      header: { type: 'boolean', help: "take a table's first row as its header" },
-      delimiter: { type: Object.keys(DELIMITERS), help: "what parts a table's cells (default: found from the file)" },
-      cluster: { type: 'boolean', help: 'take the atoms of a periodic cell as an isolated cluster' },
-      periodic: { type: 'boolean', help: 'use the cell of a PDB, mmCIF, MOL2 or GRO file' },
-      vertexColumn: {
-        type: 'text',
-        value: 'name',
-        help: "a PLY property, a TU folder's label or attribute number, or an edge list's loops",
-      },
-      atomTypes: {
-        type: 'words',
-        value: 'symbols',
-        help: 'the elements of the atom types 1, 2 and so on, such as C,H',
-      },
-    },
+    reading: readingOptions(),
     table: {
       nameColumn: { type: 'text', value: 'column', help: "the column of the items' names (default: name)" },
       namePattern: {
@@ -84,7 +63,7 @@ export function optionGroups(): Record<OptionGroup, Record<string, FormOption>> 
 }
 
 /** Kernels that share an option's name share its definition. */
-function kernelOwnOptions(): Record<string, OptionDefinition> {
+export function kernelOwnOptions(): Record<string, OptionDefinition> {
   const merged: Record<string, OptionDefinition> = {};
   for (const { name: kernel, options = {} } of KERNEL_DEFINITIONS) {
     for (const [name, option] of Object.entries<OptionDefinition>(options)) {

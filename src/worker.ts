@@ -1,12 +1,21 @@
 import { runtime } from '#runtime';
-import { serveTasks } from './compute/task.ts';
-import { distanceTasks } from './distance/tasks.ts';
-import { exploreTasks } from './explore/tasks.ts';
-import { kernelTasks } from './kernel/tasks.ts';
-import { learnTasks } from './learn/tasks.ts';
-import { persistenceTasks } from './persistence/tasks.ts';
+import { type AnyTask, serveTasks } from './compute/task.ts';
 
-serveTasks(
-  [...persistenceTasks, ...distanceTasks, ...kernelTasks, ...learnTasks, ...exploreTasks],
-  runtime.parentPort(),
-);
+const persistence = async () => (await import('./persistence/tasks.ts')).persistenceTasks;
+
+/** The most used come first, since each is loaded only if the ones before it lack the task. */
+const TASK_LISTS: readonly (() => Promise<readonly AnyTask[]>)[] = [
+  async () => (await import('./distance/tasks.ts')).distanceTasks,
+  async () => (await import('./kernel/tasks.ts')).kernelTasks,
+  async () => (await import('./learn/tasks.ts')).learnTasks,
+  async () => (await import('./explore/tasks.ts')).exploreTasks,
+  persistence,
+];
+
+serveTasks(async (name) => {
+  for (const load of name === 'diagrams' ? [persistence] : TASK_LISTS) {
+    const task = (await load()).find((task) => task.name === name);
+    if (task) return task;
+  }
+  return undefined;
+}, runtime.parentPort());

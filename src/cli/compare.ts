@@ -14,8 +14,8 @@ import {
   compareDistances,
 } from '../pipeline/compare.ts';
 import { type ClassComparison, comparisonText, type DistanceComparison } from '../pipeline/comparison-table.ts';
-import { addKernelFlags } from './defined-flags.ts';
 import { choice, group, listValue } from './flags.ts';
+import { addKernelFlags } from './kernel-flags.ts';
 import {
   addDistanceOptions,
   addTargetOptions,

@@ -1,8 +1,6 @@
 // Flags that follow from the definitions of filtrations, kernels and estimators.
 import { type Command, Option } from 'commander';
-import type { OptionDefinition } from '../core/options.ts';
-import { KERNEL_DEFINITIONS } from '../kernel/settings.ts';
-import type { FormOption } from '../option-groups.ts';
+import type { FormOption } from '../core/options.ts';
 import { listValue, numberValue, wholeValue } from './flags.ts';
 
 export function flagOf(option: string): string {
@@ -20,15 +18,4 @@ export function addDefinedFlags(command: Command, options: Readonly<Record<strin
     command.addOption(flag);
   }
   return command;
-}
-
-/** Adds every kernel's own options. Kernels that share a name share its flag. */
-export function addKernelFlags(command: Command): Command {
-  const merged: Record<string, OptionDefinition> = {};
-  for (const { name: kernel, options = {} } of KERNEL_DEFINITIONS) {
-    for (const [name, option] of Object.entries<OptionDefinition>(options)) {
-      merged[name] = { ...option, help: [merged[name]?.help ?? [], `for ${kernel}, ${option.help}`].flat().join('; ') };
-    }
-  }
-  return addDefinedFlags(command, merged);
 }

@@ -15,8 +15,9 @@ import type { AnyModel, Validation } from '../pipeline/model.ts';
 import { modelToJson } from '../pipeline/model-file.ts';
 import { modelText, modelWeights, usedBandwidth } from '../pipeline/model-text.ts';
 import { PRECOMPUTED_KINDS, type PrecomputedKind, trainingMatrix } from '../pipeline/precomputed.ts';
-import { addDefinedFlags, addKernelFlags } from './defined-flags.ts';
+import { addDefinedFlags } from './defined-flags.ts';
 import { choice, listValue, numberValue, wholeValue } from './flags.ts';
+import { addKernelFlags } from './kernel-flags.ts';
 import {
   addDistanceOptions,
   addTargetOptions,

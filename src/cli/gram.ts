@@ -20,8 +20,9 @@ import {
   kernelDefinition,
 } from '../kernel/settings.ts';
 import { indefiniteness, REPAIRS } from '../kernel/spectrum.ts';
-import { addKernelFlags, flagOf } from './defined-flags.ts';
+import { flagOf } from './defined-flags.ts';
 import { numberValue } from './flags.ts';
+import { addKernelFlags } from './kernel-flags.ts';
 import {
   addMatrixOptions,
   dryRun,

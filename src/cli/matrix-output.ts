@@ -135,5 +135,5 @@ function summary(matrix: { rows: number; columns: number; settings: object }, st
 
 function timeInWords(seconds: number): string {
   const [unit, length] = seconds >= 5400 ? ['h', 3600] : seconds >= 90 ? ['min', 60] : ['s', 1];
-  return `${(seconds / length).toLocaleString('en-US', { maximumSignificantDigits: 2 })} ${unit}`;
+  return `${withCommas(Number((seconds / length).toPrecision(2)))} ${unit}`;
 }

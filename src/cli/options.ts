@@ -6,11 +6,10 @@ import { FILTRATION_KINDS, FILTRATION_SETTING_OPTIONS, FILTRATION_SETTINGS } fro
 import type { Essential } from '../diagram/select.ts';
 import { METRICS, type MetricOptions } from '../distance/settings.ts';
 import { extensionOf } from '../io/file-names.ts';
-import { type ParseOptions, READING_OPTIONS } from '../io/options.ts';
+import { type ParseOptions, READING_OPTIONS, readingOptions } from '../io/options.ts';
 import { toNumber } from '../io/table/numbers.ts';
 import type { TableOptions } from '../io/table/table.ts';
 import type { TargetOptions } from '../io/targets/targets.ts';
-import { optionGroups } from '../option-groups.ts';
 import type { FiltrationOptions } from '../persistence/options.ts';
 import type { DiagramOptions } from '../pipeline/diagrams.ts';
 import { addComputeOptions, type ComputeFlags } from './compute-options.ts';
@@ -46,7 +45,7 @@ function essentialValue(text: string): Essential {
 }
 
 function addReadingOptions(command: Command): Command {
-  return addDefinedFlags(command, optionGroups().reading).option(
+  return addDefinedFlags(command, readingOptions()).option(
     '--no-header',
     "take a table's first row of numbers as data",
   );

@@ -26,8 +26,8 @@ export type Reply =
 
 const TICK_INTERVAL_MS = 100;
 
-/** A worker's main loop. It answers chunks in the order that they came. */
-export function serveTasks(tasks: readonly AnyTask[], port: Port): void {
+/** A worker's main loop. It answers chunks in the order that they came, and is `ready` once a task's code has loaded. */
+export function serveTasks(findTask: (name: string) => Promise<AnyTask | undefined>, port: Port): void {
   const reply = (message: Reply): void => port.send(message);
   let task: AnyTask | undefined;
   let run: ((input: never, tick: Tick) => unknown) | undefined;
@@ -37,11 +37,12 @@ export function serveTasks(tasks: readonly AnyTask[], port: Port): void {
     lastTick = performance.now();
     reply({ type: 'tick', fraction });
   };
-  port.onMessage((request: Request) => {
+  const serve = async (request: Request): Promise<void> => {
     try {
       if (request.type === 'open') {
-        task = tasks.find(({ name }) => name === request.task);
+        task = await findTask(request.task);
         if (!task) throw new Error(`the worker has no task named ${request.task}`);
+        reply({ type: 'ready' });
         run = task.prepare(request.setup as never);
       } else if (request.type === 'run') {
         const output = run?.(request.input as never, tick);
@@ -52,6 +53,9 @@ export function serveTasks(tasks: readonly AnyTask[], port: Port): void {
     } catch (error) {
       reply({ type: 'failed', error: error as Error, isInputError: error instanceof InputError });
     }
+  };
+  let served = Promise.resolve();
+  port.onMessage((request: Request) => {
+    served = served.then(() => serve(request));
   });
-  reply({ type: 'ready' });
 }

@@ -52,3 +52,6 @@ export type StoredForm =
   | 'integers'
   | readonly [StoredForm]
   | { readonly [field: string]: StoredForm };
+
+/** `text` is taken as it is typed. */
+export type FormOption = Omit<OptionDefinition, 'type'> & { readonly type: OptionDefinition['type'] | 'text' };

@@ -35,6 +35,7 @@ export function checkLimit(place: string, count: number, limit: number, things: 
   throw new InputError(`${place}: ${withCommas(count)} ${things} is above the limit of ${withCommas(limit)}`);
 }
 
+/** Not by `toLocaleString`, whose first call takes 10 ms to load the locale. */
 export function withCommas(count: number): string {
-  return count.toLocaleString('en-US');
+  return String(count).replace(/(?<!\.\d*)\B(?=(\d{3})+(?!\d))/g, ',');
 }

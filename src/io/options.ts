@@ -1,6 +1,7 @@
 import { COMPUTE_OPTIONS } from '../compute/context.ts';
 import { checkChoice, InputError } from '../core/errors.ts';
 import { quote } from '../core/faults.ts';
+import type { FormOption } from '../core/options.ts';
 import { checkOptions } from '../core/options.ts';
 import type { Reading } from '../core/reading.ts';
 import { FILTRATION_SETTINGS, type FiltrationKind } from '../diagram/filtration.ts';
@@ -100,4 +101,28 @@ export function numbersKind(fileName: string, { input, raw, filtration, window, 
 
 export function isMatrixKind(kind: NumbersKind): kind is (typeof MATRIX_KINDS)[number] {
   return (MATRIX_KINDS as readonly string[]).includes(kind);
+}
+
+/** Each reading option's type and help, for a form or for flags. */
+export function readingOptions(): Record<string, FormOption> {
+  return {
+    input: { type: INPUT_KINDS, value: 'kind', help: 'what the files hold' },
+    columns: { type: 'words', value: 'names', help: 'the columns to use, by heading or by number from 1' },
+    splitBy: { type: 'text', value: 'column', help: 'the column that says which item each row belongs to' },
+    stack: { type: 'boolean', help: 'each row, or each index of the first axis, is an item' },
+    header: { type: 'boolean', help: "take a table's first row as its header" },
+    delimiter: { type: Object.keys(DELIMITERS), help: "what parts a table's cells (default: found from the file)" },
+    cluster: { type: 'boolean', help: 'take the atoms of a periodic cell as an isolated cluster' },
+    periodic: { type: 'boolean', help: 'use the cell of a PDB, mmCIF, MOL2 or GRO file' },
+    vertexColumn: {
+      type: 'text',
+      value: 'name',
+      help: "a PLY property, a TU folder's label or attribute number, or an edge list's loops",
+    },
+    atomTypes: {
+      type: 'words',
+      value: 'symbols',
+      help: 'the elements of the atom types 1, 2 and so on, such as C,H',
+    },
+  };
 }

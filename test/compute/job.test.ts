@@ -27,7 +27,7 @@ function contextWithFakeWorkers(threads, signal) {
       onMessage: (listener) => Object.assign(worker.listeners, { [own]: listener }),
     });
     workers.push(worker);
-    serveTasks([scaling], port('worker', 'pool'));
+    serveTasks(async (name) => [scaling].find((task) => task.name === name), port('worker', 'pool'));
     return {
       ...port('pool', 'worker'),
       onFailure: (listener) => Object.assign(worker, { crash: listener }),

@@ -19,6 +19,7 @@ export class DataFile {
   /** For the line that says what was read: the columns that were used, and what was passed over. */
   readonly notes = { columns: [] as string[], skipped: new Set<string>() };
   #head: string | undefined;
+  #lastLineFeed: number | undefined;
 
   constructor(name: string, content: Uint8Array | string) {
     this.name = name;
@@ -38,15 +39,17 @@ export class DataFile {
     return start === 0 && this.bytes.length <= PIECE_BYTES ? this.head : this.#decode(start, end);
   }
 
-  /** The text in pieces of whole lines, since a string holds at most 512 MB. */
-  *pieces(): Generator<string> {
+  /** Where a piece of whole lines ends. Text is read in pieces, since a string holds at most 512 MB. */
+  pieceEnd(start: number): number {
     const { bytes } = this;
-    const lineEnd = bytes.includes(LINE_FEED) ? LINE_FEED : RETURN;
-    for (let start = 0, end = 0; start < bytes.length; start = end) {
-      end = bytes.indexOf(lineEnd, start + PIECE_BYTES) + 1 || bytes.length;
-      checkLimit(this.name, end - start - PIECE_BYTES, MAX_LINE_BYTES, 'bytes in one line');
-      yield this.text(start, end);
-    }
+    const end = bytes.indexOf(this.lastLineFeed < 0 ? RETURN : LINE_FEED, start + PIECE_BYTES) + 1 || bytes.length;
+    checkLimit(this.name, end - start - PIECE_BYTES, MAX_LINE_BYTES, 'bytes in one line');
+    return end;
+  }
+
+  get lastLineFeed(): number {
+    this.#lastLineFeed ??= this.bytes.lastIndexOf(LINE_FEED);
+    return this.#lastLineFeed;
   }
 
   warn(message: string, line?: number): void {
@@ -68,23 +71,30 @@ export class DataFile {
 export class Lines {
   /** Of the line last taken, from 1. */
   number = 0;
-  readonly #pieces: Iterator<string>;
-  readonly #fileName: string;
+  readonly #file: DataFile;
+  readonly #lastLineFeed: number;
+  /** A piece of the file, and its first byte and its end. It is decoded only when a line of it is wanted as text. */
   #text = '';
+  #first = 0;
+  #end = 0;
+  /** Where the next line starts in `#text`. Past its end, this counts bytes. */
   #start = 0;
 
   constructor(file: DataFile) {
-    this.#pieces = file.pieces();
-    this.#fileName = file.name;
+    this.#file = file;
+    this.#lastLineFeed = file.lastLineFeed;
   }
 
   /** The next line without its `\n`, or undefined at the end. */
   next(): string | undefined {
     if (this.#start >= this.#text.length) {
-      checkLimit(this.#fileName, this.number, MAX_LINES, 'lines');
-      const { done, value } = this.#pieces.next();
-      if (done) return undefined;
-      this.#text = value;
+      const file = this.#file;
+      checkLimit(file.name, this.number, MAX_LINES, 'lines');
+      const first = this.#end + this.#start - this.#text.length;
+      if (first >= file.bytes.length) return undefined;
+      this.#end = file.pieceEnd(first);
+      this.#text = file.text(first, this.#end);
+      this.#first = first;
       this.#start = 0;
     }
     const start = this.#start;
@@ -92,6 +102,19 @@ export class Lines {
     this.#start = end + 1 || this.#text.length;
     this.number++;
     return this.#text.slice(start, end < 0 ? undefined : end);
+  }
+
+  /** Gives the next line to `cells` as bytes. If that is refused, the line is still the next. */
+  scan(cells: { scan(start: number, line: number): number }): boolean {
+    const beyond = this.#start - this.#text.length;
+    if (beyond < 0 && this.#text.length !== this.#end - this.#first) return false;
+    const start = this.#end + beyond;
+    if (start > this.#lastLineFeed || this.number > MAX_LINES) return false;
+    const end = cells.scan(start, this.number + 1);
+    if (end < 0) return false;
+    this.#start += end + 1 - start;
+    this.number++;
+    return true;
   }
 
   /** The next line that is not blank, trimmed. */

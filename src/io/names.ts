@@ -14,10 +14,10 @@ export interface ItemFile {
  */
 export function withUniqueNames(files: readonly ItemFile[], options: WarningOptions): Item[] {
   const items = files.flatMap((file) => file.items);
-  const paths = files.flatMap((file) => file.items.map(() => file.name));
   let names = items.map(({ name }) => name);
+  if (new Set(names).size === names.length) return items;
   const repeated = repeatsIn(names);
-  if (repeated.size === 0) return items;
+  const paths = files.flatMap((file) => file.items.map(() => file.name));
   const frameNames = files.flatMap(({ name, items, hasTitles }) =>
     items.map((_, i) => (hasTitles ? numberedName(stemOf(name), i, items.length) : undefined)),
   );

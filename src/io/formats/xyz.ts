@@ -8,6 +8,7 @@ import { isMoleculeFile } from '../file-names.ts';
 import { type ItemNotes, withNames } from '../item.ts';
 import { checkLimit, MAX_COMMENT_CHARACTERS, MAX_ITEMS, MAX_POINTS, withCommas } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
+import { Cells } from '../table/cells.ts';
 import { isNumber, NumberReader } from '../table/numbers.ts';
 import { split } from '../table/rows.ts';
 import type { FileFormat } from './format.ts';
@@ -48,6 +49,7 @@ class FrameReader {
   readonly #settings: ReadSettings;
   readonly #lines: Lines;
   readonly #numbers: NumberReader;
+  readonly #cells: Cells;
   readonly #tinker: RegExpExecArray | null;
   /** The whole numbers that were taken for atomic numbers. */
   readonly #atomicNumbers = new Set<number>();
@@ -56,6 +58,7 @@ class FrameReader {
     this.#file = file;
     this.#settings = settings;
     this.#lines = new Lines(file);
+    this.#cells = new Cells(file, ' ');
     this.#numbers = new NumberReader(file.name);
     this.#tinker = TINKER_START.exec(file.head.slice(0, 1000));
   }
@@ -79,7 +82,7 @@ class FrameReader {
   }
 
   #frame(count: number, title: string): Molecule {
-    const [file, lines, tinker] = [this.#file, this.#lines, this.#tinker];
+    const [file, lines, tinker, cells] = [this.#file, this.#lines, this.#tinker, this.#cells];
     const start = lines.number;
     checkLimit(`${file.name}, line ${start}`, count, MAX_POINTS, 'atoms');
     const cutShort = (): Error =>
@@ -103,16 +106,14 @@ class FrameReader {
     const coordinates = new Float64Array(3 * count);
     const elements: string[] = [];
     for (let atom = 0; atom < count; atom++) {
-      const line = lines.nextFilled();
-      if (line === undefined) throw cutShort();
-      const words = split(line, ' ');
-      if (words.length < Math.max(position + 3, (element ?? 0) + 1)) {
+      if (!cells.takeWords(lines)) throw cutShort();
+      if (cells.count < Math.max(position + 3, (element ?? 0) + 1)) {
         const expected = `atom ${atom + 1} of the ${count} that line ${start} promises, as an element and 3 coordinates`;
-        throw faultAt(file, lines.number, `expected ${expected}, but found ${quote(line)}`);
+        throw faultAt(file, lines.number, `expected ${expected}, but found ${quote(cells.texts().join(' '))}`);
       }
-      if (element !== undefined) elements.push(this.#element(words[element], isLammps));
+      if (element !== undefined) elements.push(this.#element(cells.text(element), isLammps));
       for (let axis = 0; axis < 3; axis++) {
-        const value = this.#numbers.read(words[position + axis], lines.number, 'a coordinate', name || undefined);
+        const value = this.#numbers.readCell(cells, position + axis, 'a coordinate', name || undefined);
         if (!Number.isFinite(value))
           throw faultAt(file, lines.number, `a coordinate${name && ` of ${quote(name)}`} is infinite`);
         coordinates[3 * atom + axis] = value;

@@ -78,7 +78,7 @@ export function readPly(file: DataFile, vertexColumn: string | undefined): Point
     name: file.stem,
     dimension: axes.length,
     coordinates: coordinates.view().slice(),
-    ...(vertexColumn !== undefined && { vertexValues: values.view().slice() }),
+    ...(vertexColumn !== undefined && { vertexValues: values.view() }),
   });
 }
 

@@ -24,5 +24,5 @@ export function readVertices(
   }
   if (dimension === 0) throw faultAt(file, lines.number, 'there are no vertices');
   numbers.checkMarks();
-  return { kind: 'points', name: file.stem, dimension, coordinates: values.view().slice() };
+  return { kind: 'points', name: file.stem, dimension, coordinates: values.view() };
 }

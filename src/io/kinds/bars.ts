@@ -20,20 +20,38 @@ export function columnValue({ greatest }: ColumnDefinition, cell: string): numbe
   return Number.isInteger(value) && value >= 0 && value <= greatest ? value : undefined;
 }
 
+interface BarList {
+  readonly dimension: number | null;
+  /** Births and deaths in turn: first those that are `packed`, and then the `loose`. */
+  packed: Float64Array;
+  loose: number[];
+  /** Sparse lists, in the order of `BAR_COLUMNS`. */
+  columns: number[][] | undefined;
+}
+
+const NONE_PACKED = new Float64Array();
+
 /** Gathers the bars of one diagram, or of one named channel, in any order of homology dimension. */
 export class BarCollector {
-  readonly #lists = new Map<number | null, { points: number[]; columns: number[][] }>();
+  #lists: readonly BarList[] = [];
 
   /** Records a dimension, even if it gets no bars. These methods return what is wrong, if anything is. */
   declare(dimension: number | null): string | undefined {
-    if (this.#lists.has(dimension)) return undefined;
+    if (this.#listOf(dimension)) return undefined;
     if (dimension !== null && !isDimension(dimension)) {
       return `the homology dimension ${dimension} is not a whole number from 0 to ${MAX_HOMOLOGY_DIMENSION}`;
     }
-    if (this.#lists.size > 0 && (dimension === null || this.#lists.has(null))) {
+    if (this.#lists.length > 0 && (dimension === null || this.#listOf(null))) {
       return 'some bars have a homology dimension and others have none';
     }
-    this.#lists.set(dimension, { points: [], columns: BAR_COLUMNS.map(() => []) });
+    // Adding 0 turns -0 into 0.
+    const list = {
+      dimension: dimension === null ? null : dimension + 0,
+      packed: NONE_PACKED,
+      loose: [],
+      columns: undefined,
+    };
+    this.#lists = this.#lists.concat(list);
     return undefined;
   }
 
@@ -41,32 +59,58 @@ export class BarCollector {
   add(dimension: number | null, birth: number, death: number, values?: readonly number[]): string | undefined {
     const fault = barFault(birth, death);
     if (fault) return `the bar (${birth}, ${death}) ${fault}`;
-    const list = this.#lists.get(dimension);
+    const list = this.#listOf(dimension);
     if (!list) return this.declare(dimension) ?? this.add(dimension, birth, death, values);
-    if (list.points.length >= 2 * MAX_BARS) return `there are more bars than the limit of ${withCommas(MAX_BARS)}`;
-    for (let c = 0; values && c < values.length; c++)
-      if (values[c]) list.columns[c][list.points.length / 2] = values[c];
-    list.points.push(birth, death);
+    const count = (list.packed.length + list.loose.length) >> 1;
+    if (count >= MAX_BARS) return `there are more bars than the limit of ${withCommas(MAX_BARS)}`;
+    for (let c = 0; values && c < values.length; c++) {
+      if (!values[c]) continue;
+      list.columns ??= BAR_COLUMNS.map(() => []);
+      list.columns[c][count] = values[c];
+    }
+    list.loose.push(birth, death);
     return undefined;
   }
 
   hasBarsIn(dimension: number | null): boolean {
-    return Boolean(this.#lists.get(dimension)?.points.length);
+    const list = this.#listOf(dimension);
+    return list !== undefined && list.packed.length + list.loose.length > 0;
+  }
+
+  /** Moves the first run of bars off the heap, where the garbage collector would copy those of every diagram. */
+  rest(): void {
+    for (const list of this.#lists) {
+      if (list.packed !== NONE_PACKED || list.loose.length === 0) continue;
+      list.packed = new Float64Array(list.loose);
+      list.loose = [];
+    }
   }
 
   bars(): Bars[] {
-    if (this.#lists.size === 0) this.declare(null);
-    return [...this.#lists]
-      .sort(([a], [b]) => (a ?? 0) - (b ?? 0))
-      .map(([dimension, list]) => {
-        const points = new Float64Array(list.points);
-        const columns = BAR_COLUMNS.flatMap(({ name, Type }, c) => {
-          const sparse = list.columns[c];
-          return sparse.length > 0 ? [[name, new Type(Object.assign(sparse, { length: points.length / 2 }))]] : [];
-        });
-        return { dimension, points, ...Object.fromEntries(columns) };
-      });
+    if (this.#lists.length === 0) this.declare(null);
+    const bars = this.#lists.map(toBars);
+    return bars.length > 1 ? bars.sort(inChannelOrder) : bars;
   }
+
+  #listOf(dimension: number | null): BarList | undefined {
+    const lists = this.#lists;
+    for (let i = 0; i < lists.length; i++) if (lists[i].dimension === dimension) return lists[i];
+    return undefined;
+  }
+}
+
+function toBars({ dimension, packed, loose, columns }: BarList): Bars {
+  let points = packed;
+  if (packed === NONE_PACKED || loose.length > 0) {
+    points = new Float64Array(packed.length + loose.length);
+    points.set(packed);
+    points.set(loose, packed.length);
+  }
+  if (!columns) return { dimension, points };
+  const filled = BAR_COLUMNS.flatMap(({ name, Type }, c) =>
+    columns[c].length > 0 ? [[name, new Type(Object.assign(columns[c], { length: points.length / 2 }))]] : [],
+  );
+  return { dimension, points, ...Object.fromEntries(filled) };
 }
 
 /** The bars of one diagram that share a channel's name, or that have none. */
@@ -78,6 +122,10 @@ export interface CollectedChannel {
 
 /** A filtration that all the channels share becomes the diagram's. `place` is for messages. */
 export function joinChannels(place: string, name: string, channels: readonly CollectedChannel[]): Diagram {
+  if (channels.length === 1 && channels[0].channel === undefined) {
+    const { collector, filtration } = channels[0];
+    return filtration ? { name, bars: collector.bars(), filtration } : { name, bars: collector.bars() };
+  }
   const ways = new Set(channels.map(({ filtration }) => filtration && describeFiltration(filtration)));
   const shared = ways.size === 1 ? channels[0].filtration : undefined;
   const bars = channels.flatMap(({ channel, collector, filtration }) => {

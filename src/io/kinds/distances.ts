@@ -46,14 +46,21 @@ function filledHalf({ shape: [size], values }: NumberBlock, diagonal: number): H
 /** The first entry that keeps a square from being symmetric with `diagonal` on its diagonal, or -1. */
 function firstAsymmetry({ shape: [size], values }: NumberBlock, diagonal: number): number {
   // Small entries may carry the rounding of larger ones, but not that of a stand-in for infinity, such as 1e9.
-  const row = (i: number): Float64Array => values.subarray(i * size, (i + 1) * size);
-  const least = (a: number, b: number): number => (b > 0 && b < a ? b : a);
-  const nearest = Float64Array.from({ length: size }, (_, i) => row(i).reduce(least, Infinity)).sort()[size >> 1];
-  const largest = values.reduce((a, b) => (b > a && b < Infinity ? b : a), 0);
+  const nearests = new Float64Array(size).fill(Infinity);
+  let largest = 0;
+  for (let i = 0; i < size; i++) {
+    for (let at = i * size; at < (i + 1) * size; at++) {
+      const value = values[at];
+      if (value > 0 && value < nearests[i]) nearests[i] = value;
+      if (value > largest && value < Infinity) largest = value;
+    }
+  }
+  const nearest = nearests.sort()[size >> 1];
   const scale = diagonal || Math.min(largest, 100 * nearest);
   for (let i = 0; i < size; i++) {
     for (let j = 0; j <= i; j++) {
-      const [entry, mirror] = [values[i * size + j], i === j ? diagonal : values[j * size + i]];
+      const entry = values[i * size + j];
+      const mirror = i === j ? diagonal : values[j * size + i];
       if (Math.abs(entry - mirror) > SYMMETRY_TOLERANCE * Math.max(scale, Math.min(entry, mirror))) return i * size + j;
     }
   }

@@ -1,27 +1,50 @@
 import { checkLimit, MAX_ARRAY_ENTRIES } from '../limits.ts';
 
-/** A Float64Array that grows, outside the JavaScript heap. */
+const LONGEST_SEGMENT = 1 << 20;
+
+/** Numbers that are gathered outside the JavaScript heap, in segments, so that each is copied only once. */
 export class NumberList {
-  length = 0;
   readonly #fileName: string;
-  #values = new Float64Array(8);
+  #full: Float64Array[] = [];
+  #inFull = 0;
+  #last: Float64Array = new Float64Array(8);
+  #inLast = 0;
 
   constructor(fileName: string) {
     this.#fileName = fileName;
   }
 
-  push(value: number): void {
-    if (this.length === this.#values.length) {
-      checkLimit(this.#fileName, this.length + 1, MAX_ARRAY_ENTRIES, 'entries');
-      const larger = new Float64Array(Math.min(2 * this.length, MAX_ARRAY_ENTRIES));
-      larger.set(this.#values);
-      this.#values = larger;
-    }
-    this.#values[this.length++] = value;
+  get length(): number {
+    return this.#inFull + this.#inLast;
   }
 
-  /** The values so far, not copied. */
+  push(value: number): void {
+    if (this.#inLast === this.#last.length) this.#extend();
+    this.#last[this.#inLast++] = value;
+  }
+
+  /** The values so far, in a buffer of just their size. It is the same array until the next `push`. */
   view(): Float64Array {
-    return this.#values.subarray(0, this.length);
+    if (this.#full.length === 0 && this.#inLast === this.#last.length) return this.#last;
+    const whole = new Float64Array(this.length);
+    let start = 0;
+    for (const segment of [...this.#full, this.#last.subarray(0, this.#inLast)]) {
+      whole.set(segment, start);
+      start += segment.length;
+    }
+    this.#full = [];
+    this.#inFull = 0;
+    this.#last = whole;
+    this.#inLast = whole.length;
+    return whole;
+  }
+
+  #extend(): void {
+    const { length } = this;
+    checkLimit(this.#fileName, length + 1, MAX_ARRAY_ENTRIES, 'entries');
+    this.#full.push(this.#last);
+    this.#inFull = length;
+    this.#last = new Float64Array(Math.min(8 * length + 8, LONGEST_SEGMENT, MAX_ARRAY_ENTRIES - length));
+    this.#inLast = 0;
   }
 }

@@ -10,12 +10,12 @@ import { type ColumnChoice, chooseColumns } from './columns.ts';
 import { textOf } from './csv.ts';
 import { NumberList } from './number-list.ts';
 import { isMissing, NumberReader } from './numbers.ts';
+import { RowPlaces } from './row-places.ts';
 import type { Sheet } from './sheet.ts';
 
 interface ItemRows {
   readonly values: NumberList;
-  readonly lengths: NumberList;
-  readonly lines: NumberList;
+  readonly places: RowPlaces;
   readonly elements: string[];
   readonly labels: string[];
 }
@@ -53,54 +53,53 @@ export function readBlocks(
   let gaps = 0;
   let firstGap: number | undefined;
   let rows: ItemRows | undefined;
-  let previous: string | undefined;
-  sheet.forEachRow({ names: choice.areNames ? label : split, isRagged: isRun }, ({ cells, line }, gap) => {
-    const key = split === undefined ? file.stem : (cells[split] ?? '');
-    if (key !== previous || !rows) {
-      const name = split === undefined ? key : textOf(key);
+  let key = '';
+  sheet.forEachRow({ names: choice.areNames ? label : split, isRagged: isRun }, (cells, gap) => {
+    const { line } = cells;
+    if (!rows || (split !== undefined && !cells.is(split, key))) {
+      key = cells.text(split ?? -1);
+      const name = split === undefined ? file.stem : textOf(key);
       if (name === '') throw faultAt(file, line, `${settings.splitBy} is empty`);
       rows = items.get(name);
       if (!rows) {
-        const list = (): NumberList => new NumberList(file.name);
-        rows = { values: list(), lengths: list(), lines: list(), elements: [], labels: [] };
+        rows = { values: new NumberList(file.name), places: new RowPlaces(file.name), elements: [], labels: [] };
         checkLimit(file.name, items.set(detached(name), rows).size, MAX_ITEMS, 'items');
       }
     } else if (gap && hasGaps && gap.length >= sheet.width) {
       firstGap ??= gap.line;
       gaps++;
     }
-    previous = key;
     if (label !== undefined) {
-      const text = textOf(cells[label] ?? '');
+      const text = textOf(cells.text(label));
       if (!choice.areNames && rows.labels.length > 0) checkLabel(sheet, label, text, rows.labels[0], line);
       if (rows.labels.length < (isRun ? MAX_ITEMS : 1)) rows.labels.push(detached(text));
     }
     const { values } = rows;
     const before = values.length;
     if (isRun) {
-      let [start, end] = [data, cells.length];
+      let start = data;
+      let end = cells.count;
       // A spreadsheet, or R, leaves the other half of a matrix empty or NA.
-      while (isTriangle && start < end && isMissing(cells[start])) start++;
-      while (isTriangle && start < end && isMissing(cells[end - 1])) end--;
+      while (isTriangle && start < end && isMissing(cells.text(start))) start++;
+      while (isTriangle && start < end && isMissing(cells.text(end - 1))) end--;
       if (isTriangle && start >= end) return;
-      for (let i = start; i < end; i++) values.push(numbers.read(cells[i], line, 'a cell'));
+      for (let i = start; i < end; i++) values.push(numbers.readCell(cells, i, 'a cell'));
     } else {
-      for (const column of data) values.push(numbers.read(cells[column] ?? '', line, subjects[column]));
+      for (const column of data) values.push(numbers.readCell(cells, column, subjects[column]));
     }
-    rows.lengths.push(values.length - before);
-    rows.lines.push(line);
+    rows.places.add(line, values.length - before);
     if (element === undefined) return;
-    const symbol = textOf(cells[element] ?? '');
+    const symbol = textOf(cells.text(element));
     rows.elements.push(elementOf(symbol) ?? symbol);
   });
   numbers.checkMarks();
   // A file may also be double-spaced throughout.
-  if (firstGap && gaps < (rows?.lines.length ?? 0) - 1) {
+  if (firstGap && gaps < (rows?.places.count ?? 0) - 1) {
     const cause = 'this empty row may be a missing value';
     if (settings.window) throw faultAt(file, firstGap, `${cause}, which would shift later steps; fill it or remove it`);
     file.warn(`${cause}; it is passed over`, firstGap);
   }
-  const lone = [...items].filter(([, { lines }]) => lines.length === 1).map(([name]) => name);
+  const lone = [...items].filter(([, { places }]) => places.count === 1).map(([name]) => name);
   if (lone.length > 0 && lone.length < items.size)
     file.warn(`${settings.splitBy} gives items of only one row: ${someOf(lone)}`);
   warnOfTwins(file, items.keys());
@@ -129,19 +128,15 @@ function checkLabel(sheet: Sheet, column: number, text: string, first: string, l
 }
 
 function toBlock(fileName: string, name: string, rows: ItemRows, columns: readonly string[] | undefined): NumberBlock {
-  const lengths = rows.lengths.view();
-  const isEven = lengths.every((length) => length === lengths[0]);
+  const { places } = rows;
+  const values = rows.values.view();
   return {
     name,
-    values: rows.values.view().slice(),
-    shape: isEven ? [lengths.length, lengths[0] ?? 0] : [rows.values.length],
-    ...(!isEven && { rowLengths: lengths }),
+    values,
+    shape: places.isEven ? [places.count, places.width] : [values.length],
+    ...(!places.isEven && { rowLengths: places.lengths() }),
     ...(rows.elements.length > 0 && { elements: rows.elements }),
     ...(columns && { labels: { rows: rows.labels, columns } }),
-    placeOf(index: number): string {
-      let row = 0;
-      for (let end = lengths[0]; end <= index && row + 1 < lengths.length; end += lengths[row]) row++;
-      return lengths.length > 0 ? `${fileName}, line ${rows.lines.view()[row]}` : fileName;
-    },
+    placeOf: (index) => (places.count > 0 ? `${fileName}, line ${places.lineOf(index)}` : fileName),
   };
 }

@@ -2,6 +2,8 @@
 
 import { faultAt, quote } from '../../core/faults.ts';
 import type { Delimiter } from '../options.ts';
+import type { Cells } from './cells.ts';
+import { COMMA_MARK, DOUBTFUL, POINT_MARK } from './decimal.ts';
 
 const INFINITY = /^[+-]?(inf|infinity|∞)$/i;
 const MISSING = /^(|-+|\?|\.|[+-]?nan|#?n\/?a|<na>|null|none)$/i;
@@ -66,6 +68,8 @@ export class NumberReader {
   /** For each mark, the first cell that surely uses it for decimals, and the first that may. */
   readonly #sure: Record<string, MarkedCell | undefined> = {};
   readonly #doubtful: Record<string, MarkedCell | undefined> = {};
+  /** The same, as the bits of `DecimalScanner`. */
+  #seen = 0;
 
   constructor(fileName: string, delimiter?: Delimiter) {
     this.#file = { name: fileName };
@@ -91,6 +95,12 @@ export class NumberReader {
     return value;
   }
 
+  /** As `read`, for a cell of the row being read. */
+  readCell(cells: Cells, column: number, what: string, owner?: string): number {
+    if (cells.hasNumber(column) && (cells.marks[column] & ~this.#seen) === 0) return cells.values[column];
+    return this.read(cells.text(column), cells.line, what, owner);
+  }
+
   /** Call once all are read. */
   checkMarks(): void {
     const comma = this.#doubtful[','];
@@ -112,7 +122,9 @@ export class NumberReader {
     if (mark === undefined || (this.#sure[mark] && this.#doubtful[mark])) return;
     // In 1,234,567 the mark repeats, so it is not a decimal one.
     if (cell.indexOf(mark) !== cell.lastIndexOf(mark)) return;
-    (TWO_READINGS.test(cell) ? this.#doubtful : this.#sure)[mark] ??= { text: cell.trim(), line };
+    const isDoubtful = TWO_READINGS.test(cell);
+    (isDoubtful ? this.#doubtful : this.#sure)[mark] ??= { text: cell.trim(), line };
+    this.#seen |= (mark === '.' ? POINT_MARK : COMMA_MARK) * (isDoubtful ? DOUBTFUL : 1);
   }
 }
 

@@ -3,6 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import { quote } from '../../core/faults.ts';
 import type { DataFile } from '../file.ts';
 import type { Delimiter } from '../options.ts';
+import type { Cells } from './cells.ts';
 
 export interface Row {
   /** Without the empty cells at its end, so a blank line has none. */
@@ -19,6 +20,8 @@ export interface Row {
 export interface RowSource {
   readonly file: DataFile;
   readonly rows: IterableIterator<Row>;
+  /** Puts the next row in `cells` in place of `rows`, if it is one that can be read faster so. */
+  scan?(cells: Cells): boolean;
   readonly delimiter?: Delimiter;
   /** Whether the first row is a header, if the format says. */
   readonly hasHeader?: boolean;

@@ -5,6 +5,7 @@ import { faultAt, quote } from '../../core/faults.ts';
 import { fold } from '../../core/suggest.ts';
 import type { DataFile } from '../file.ts';
 import type { Delimiter } from '../options.ts';
+import { Cells } from './cells.ts';
 import { requireColumn } from './column-names.ts';
 import { findTop, type HeaderDoubt, type HeaderOptions, LABEL_HEADING } from './header.ts';
 import { isNumber, isWhole, isWord } from './numbers.ts';
@@ -14,7 +15,7 @@ import { isHashed, type Row, type RowSource } from './rows.ts';
 export type ColumnType = 'numbers' | 'text' | 'mixed' | 'empty';
 
 /** `gap` is an empty row just above. */
-type RowVisitor = (row: Row, gap: Row | undefined) => void;
+type RowVisitor = (cells: Cells, gap: Pick<Row, 'line' | 'length'> | undefined) => void;
 
 const SAMPLE_ROWS = 200;
 const SAMPLE_CELLS = 20_000;
@@ -32,7 +33,9 @@ export class Sheet {
   readonly isSampleWhole: boolean = false;
   readonly width: number;
   readonly #types: ColumnType[] = [];
-  readonly #unread: Iterable<Row>[];
+  /** The rows of data that were taken from the source to judge it. */
+  readonly #taken: readonly Row[];
+  readonly #source: RowSource;
 
   constructor(source: RowSource, options: HeaderOptions) {
     const rows: Row[] = [];
@@ -55,7 +58,8 @@ export class Sheet {
     const body = filled.slice(start);
     this.sample = body.every(isHashed) ? body : body.filter((row) => !isHashed(row));
     this.width = headings?.length ?? Math.max(0, ...this.sample.map(({ cells }) => cells.length));
-    this.#unread = [body.length > 0 ? rows.slice(rows.indexOf(body[0])) : [], source.rows];
+    this.#taken = body.length > 0 ? rows.slice(rows.indexOf(body[0])) : [];
+    this.#source = source;
     for (const title of this.titles) this.file.notes.skipped.add(isHashed(title) ? 'comments' : 'title lines');
     if (strayLine)
       this.file.warn('this line may be data, but is passed over, since the header lies below it', strayLine);
@@ -137,24 +141,31 @@ export class Sheet {
         !cells.some((cell, i) => i > 0 && isWord(cell) && holdsNumbers(i)));
     // Between white space, a missing cell would move the later ones.
     const least = isSpaced && !isRagged ? width : 0;
-    let gap: Row | undefined;
-    for (const rows of this.#unread) {
-      for (const row of rows) {
-        const { cells, line } = row;
-        if (cells.length === 0) {
-          gap = row;
-        } else if (isHashed(row) && !isData(row)) {
-          file.notes.skipped.add('comments');
-        } else {
-          if (row.isBroken) throw faultAt(file, line, 'a quotation mark is not closed, or text follows it');
-          if (headings && (cells.length > width || cells.length < least)) {
-            throw faultAt(file, line, `there are ${cells.length} cells, but the header has ${width}`);
-          }
-          if (gap) file.notes.skipped.add('empty rows');
-          visit(row, gap);
-          gap = undefined;
+    const cells = new Cells(file, this.delimiter);
+    let gap: Parameters<RowVisitor>[1];
+    for (let index = 0; this.#take(index, cells); index++) {
+      const { count, line, held } = cells;
+      if (count === 0) {
+        gap = { line, length: cells.length };
+      } else if (held && isHashed(held) && !isData(held)) {
+        file.notes.skipped.add('comments');
+      } else {
+        if (held?.isBroken) throw faultAt(file, line, 'a quotation mark is not closed, or text follows it');
+        if (headings && (count > width || count < least)) {
+          throw faultAt(file, line, `there are ${count} cells, but the header has ${width}`);
         }
+        if (gap) file.notes.skipped.add('empty rows');
+        visit(cells, gap);
+        gap = undefined;
       }
     }
+  }
+
+  #take(index: number, cells: Cells): boolean {
+    const wasTaken = index < this.#taken.length;
+    if (!wasTaken && this.#source.scan?.(cells)) return true;
+    const row: Row | undefined = wasTaken ? this.#taken[index] : this.#source.rows.next().value;
+    if (row) cells.hold(row);
+    return row !== undefined;
   }
 }

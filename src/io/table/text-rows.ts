@@ -2,6 +2,7 @@
 import Papa from 'papaparse';
 import { type DataFile, Lines } from '../file.ts';
 import { DELIMITERS, type Delimiter } from '../options.ts';
+import type { Cells } from './cells.ts';
 import { isNumber } from './numbers.ts';
 import { type Row, type RowSource, split, toRow } from './rows.ts';
 
@@ -11,18 +12,20 @@ const SAMPLE_LENGTH = 50_000;
 const NUMBERS_THEN_COMMENT = /^((?:[-+\d\s.,;e]|inf(?:inity)?)+\s)#(\s|$)/i;
 
 export function textRows(file: DataFile, delimiter = findDelimiter(file.head)): RowSource {
-  return { file, rows: splitRows(new Lines(file), delimiter), delimiter };
-}
-
-function* splitRows(lines: Lines, delimiter: Delimiter): Generator<Row> {
-  const parser = new Papa.Parser({ delimiter, newline: '\n' });
+  const lines = new Lines(file);
   // Lines that were taken in search of a closing quotation mark.
   const ahead: string[] = [];
+  const scan = (cells: Cells): boolean => ahead.length === 0 && lines.scan(cells);
+  return { file, rows: splitRows(lines, delimiter, ahead), scan, delimiter };
+}
+
+function* splitRows(lines: Lines, delimiter: Delimiter, ahead: string[]): Generator<Row> {
+  const parser = new Papa.Parser({ delimiter, newline: '\n' });
   for (let text = lines.next(); text !== undefined; text = ahead.shift() ?? lines.next()) {
     const line = lines.number - ahead.length;
     if (text.includes('#')) text = NUMBERS_THEN_COMMENT.exec(text)?.[1] ?? text;
     if (!text.includes('"')) {
-      yield toRow(split(text, delimiter), line);
+      yield toRow(split(text.endsWith('\r') ? text.slice(0, -1) : text, delimiter), line);
     } else {
       const words = (): string[] => Array.from(`${text}`.matchAll(/"([^"]*)"|\S+/g), (match) => match[1] ?? match[0]);
       const cells = delimiter === ' ' ? words() : splitQuoted(parser, text, ahead, lines);

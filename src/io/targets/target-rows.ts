@@ -35,15 +35,16 @@ export async function tableOfTargets(file: DataFile, options: TableOptions): Pro
   const names = inOrder ? -1 : namePattern ? width : findNames(sheet, columns, nameColumn);
   const rows: string[][] = [];
   const lines: number[] = [];
-  sheet.forEachRow({ names }, ({ cells, line }, gap) => {
+  sheet.forEachRow({ names }, (row, gap) => {
+    const { line, count } = row;
     // In order, an empty row may be a missing value, and dropping it would move the later ones.
     if (inOrder && gap && width === 1 && sheet.sample[1]?.line === sheet.sample[0].line + 1) {
       rows.push(['']);
       lines.push(gap.line);
     }
-    if (delimiter === ' ' && cells.length !== width)
-      throw faultAt(file, line, `there are ${cells.length} cells, but other rows have ${width}`);
-    while (cells.length < width) cells.push('');
+    if (delimiter === ' ' && count !== width)
+      throw faultAt(file, line, `there are ${count} cells, but other rows have ${width}`);
+    const cells = row.texts(width);
     if (namePattern)
       cells[width] = namePattern.replace(FIELD, (_, field) => keyText(cells[fieldColumns.get(field) as number]));
     checkLimit(fileName, rows.push(cells), MAX_ITEMS, 'rows');

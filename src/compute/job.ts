@@ -9,6 +9,8 @@ import type { Reply, Task } from './task.ts';
 export interface JobCost {
   readonly seconds: number;
   readonly longestChunkSeconds: number;
+  /** The work that repays a new worker, if the task's code takes long to compile. */
+  readonly startSeconds?: number;
 }
 
 /** A new worker must have at least this much work to repay loading and compiling its own copy of the code. */
@@ -57,7 +59,7 @@ export class Job<Setup, Input, Output> {
     const inline = cost.longestChunkSeconds <= LONGEST_INLINE_SECONDS;
     const useful = Math.min(context.threads, Math.ceil(cost.seconds / cost.longestChunkSeconds) || 1);
     const repaid = Math.max(
-      Math.floor(cost.seconds / WORKER_START_SECONDS),
+      Math.floor(cost.seconds / (cost.startSeconds ?? WORKER_START_SECONDS)),
       Math.min(context.engine.pool.idleCount, Math.floor(cost.seconds / WORKER_HANDOVER_SECONDS)),
     );
     this.#context = context;
@@ -158,9 +160,16 @@ export class Job<Setup, Input, Output> {
       this.#waiting.shift()?.resolve(output);
       this.#dispatch();
     } catch (error) {
-      if (error === OVERRUN) this.freeCaller();
+      if (error === OVERRUN) this.#leaveToWorkers();
       else this.#stop(error, false);
     }
+  }
+
+  /** The estimate was wrong, so all the chunks that wait may be long. */
+  #leaveToWorkers(): void {
+    this.freeCaller();
+    while (this.#running.size < Math.min(this.#context.threads, this.#waiting.length)) this.#hire();
+    this.#dispatch();
   }
 
   #receive(worker: PooledWorker, reply: Reply): void {

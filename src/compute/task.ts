@@ -8,6 +8,8 @@ import type { Port } from './runtime.ts';
  */
 export interface Task<Setup, Input, Output> {
   readonly name: string;
+  /** Loads code that this setup needs. A worker awaits it before `prepare`, and a job's caller before making the job. */
+  load?(setup: Setup): Promise<void>;
   prepare(setup: Setup): (input: Input, tick: Tick) => Output;
   /** The buffers of an output that nothing else uses, so that they need not be copied. */
   movable?(output: Output): ArrayBuffer[];
@@ -42,6 +44,7 @@ export function serveTasks(findTask: (name: string) => Promise<AnyTask | undefin
       if (request.type === 'open') {
         task = await findTask(request.task);
         if (!task) throw new Error(`the worker has no task named ${request.task}`);
+        await task.load?.(request.setup as never);
         reply({ type: 'ready' });
         run = task.prepare(request.setup as never);
       } else if (request.type === 'run') {

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { chooseGpu, withContext } from '../../src/compute/context.ts';
 import { Job } from '../../src/compute/job.ts';
 import { WorkerPool } from '../../src/compute/pool.ts';
@@ -15,7 +15,7 @@ const scaling = {
 };
 
 /** A context whose workers live on this thread, behind cloned and delayed messages. */
-function contextWithFakeWorkers(threads, signal) {
+function contextWithFakeWorkers(threads, signal, task = scaling) {
   const workers = [];
   const pool = new WorkerPool(() => {
     const worker = { stopped: false, chunks: 0, listeners: {} };
@@ -27,7 +27,7 @@ function contextWithFakeWorkers(threads, signal) {
       onMessage: (listener) => Object.assign(worker.listeners, { [own]: listener }),
     });
     workers.push(worker);
-    serveTasks(async (name) => [scaling].find((task) => task.name === name), port('worker', 'pool'));
+    serveTasks(async () => task, port('worker', 'pool'));
     return {
       ...port('pool', 'worker'),
       onFailure: (listener) => Object.assign(worker, { crash: listener }),
@@ -56,6 +56,37 @@ test.each([
   }
   expect(workers.filter((worker) => worker.chunks > 0)).toHaveLength(expectedWorkers);
   expect(workers).toHaveLength(expectedWorkers);
+});
+
+test('a worker prepares a task only once its code has loaded', async () => {
+  let loaded = 0;
+  const load = async (factor) => {
+    loaded = await new Promise((resolve) => setTimeout(resolve, 5, factor));
+  };
+  const task = { name: 'late', load, prepare: () => scaling.prepare(loaded) };
+  const { context } = contextWithFakeWorkers(1, undefined, task);
+  for (const factor of [2, 3]) {
+    const job = new Job(context, task, factor, LONG_CHUNKS);
+    expect(await job.run(7)).toBe(7 * factor);
+    job.close();
+  }
+});
+
+test('a chunk that overruns its estimate sends all that wait to workers', async () => {
+  let now = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
+  onTestFinished(() => clock.mockRestore());
+  const prepare = () => (value, tick) => {
+    now += 1000;
+    tick(0.5);
+    return -value;
+  };
+  const task = { name: 'slow', prepare };
+  const { workers, context } = contextWithFakeWorkers(3, undefined, task);
+  const job = new Job(context, task, 0, { seconds: 0.01, longestChunkSeconds: 0.002 });
+  expect(workers).toHaveLength(0);
+  expect(await Promise.all([1, 2, 3, 4, 5].map((value) => job.run(value)))).toEqual([-1, -2, -3, -4, -5]);
+  expect(workers).toHaveLength(3);
 });
 
 test('an input error keeps its class on its way out of a worker', async () => {

@@ -1,4 +1,4 @@
-import type { Matrix } from '../core/matrix.ts';
+import { type Matrix, zeroMatrix } from '../core/matrix.ts';
 
 /** The inner product of each row of `a` with each row of `b`: a·bᵀ. */
 export function rowProducts(a: Matrix, b: Matrix): Matrix {
@@ -115,4 +115,26 @@ export function nearestColumns({ rows, columns, values }: Matrix, count: number)
     }
     return nearest;
   });
+}
+
+/** Row by row, with the diagonal. */
+export function lowerTriangle(
+  { rows, values }: Matrix,
+  allocate: (length: number) => Float64Array = (length) => new Float64Array(length),
+): Float64Array {
+  const packed = allocate((rows * (rows + 1)) / 2);
+  for (let i = 0; i < rows; i++) packed.set(values.subarray(i * rows, i * rows + i + 1), (i * (i + 1)) / 2);
+  return packed;
+}
+
+export function fromLowerTriangle(packed: Float64Array, size = Math.floor(Math.sqrt(2 * packed.length))): Matrix {
+  const matrix = zeroMatrix(size, size);
+  for (let i = 0; i < size; i++)
+    matrix.values.set(packed.subarray((i * (i + 1)) / 2, ((i + 1) * (i + 2)) / 2), i * size);
+  return matrix;
+}
+
+/** Zeros that a worker receives without a copy. A page has shared memory only if it is cross-origin isolated. */
+export function sharedFloats(length: number): Float64Array {
+  return new Float64Array(new (globalThis.SharedArrayBuffer ?? ArrayBuffer)(8 * length));
 }

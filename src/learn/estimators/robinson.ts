@@ -5,6 +5,7 @@ import type { Matrix } from '../../core/matrix.ts';
 import { addScaled, dot, multiplyVector } from '../../numeric/dense.ts';
 import { symmetricEigen } from '../../numeric/eigen.ts';
 import { mean } from '../../numeric/statistics.ts';
+import type { CostRows } from '../cost-rows.ts';
 import type { EstimatorDefinition } from '../definition.ts';
 import { checkLinearTerms, type Design, hasLinearPart, takeDesign } from '../observations.ts';
 import { type Columns, type Smoothed, smooth } from './smooth.ts';
@@ -195,7 +196,7 @@ function leastSquares(
 /** Predicts at each row of the costs. An item of a new group takes the intercepts of the items near it. */
 export function predictPartiallyLinear(
   model: PartiallyLinear,
-  costs: Matrix,
+  costs: CostRows,
   bandwidth: number,
   design: Design,
 ): Float64Array {

@@ -1,6 +1,7 @@
 // Kernel-weighted means, with weights exp(-cost/h).
 import type { Matrix } from '../../core/matrix.ts';
 import { decay } from '../../numeric/exponential.ts';
+import { type CostRows, costRow } from '../cost-rows.ts';
 import type { Labels } from '../observations.ts';
 
 /** What to average over the training items. */
@@ -32,7 +33,7 @@ const NEGLIGIBLE_WEIGHT = 2 ** -60;
 const MAX_RUNGS = 16;
 
 /** Halving the bandwidth squares every weight, so a whole ladder of bandwidths needs one exponential for each cost. */
-export function smooth(costs: Matrix, { numbers, labels }: Columns, options: SmoothOptions): Smoothed[] {
+export function smooth(costs: CostRows, { numbers, labels }: Columns, options: SmoothOptions): Smoothed[] {
   const { bandwidth, rungs = 1, leaveOut = false } = options;
   const { rows, columns } = costs;
   const width = numbers.length + (labels?.levels.length ?? 0);
@@ -43,7 +44,7 @@ export function smooth(costs: Matrix, { numbers, labels }: Columns, options: Smo
   }));
   const near = new Neighbourhood(columns);
   for (let row = 0; row < rows; row++) {
-    const least = near.weigh(costs.values, row * columns, leaveOut ? row : -1, bandwidth);
+    const least = near.weigh(costRow(costs, row), leaveOut ? row : -1, bandwidth);
     for (let rung = 0; rung < rungs; rung++) {
       if (rung > 0) near.square();
       const means = ladder[rung].means.values;
@@ -70,16 +71,16 @@ class Neighbourhood {
   }
 
   /** Weighs a row relative to its least cost, which it returns: raw weights underflow at useful bandwidths. */
-  weigh(costs: Float64Array, start: number, skipped: number, bandwidth: number): number {
+  weigh(costs: Float64Array, skipped: number, bandwidth: number): number {
     const items = this.#items;
     const weights = this.#weights;
     let least = Infinity;
-    for (let j = 0; j < items.length; j++) if (costs[start + j] < least && j !== skipped) least = costs[start + j];
+    for (let j = 0; j < items.length; j++) if (costs[j] < least && j !== skipped) least = costs[j];
     const reach = -Math.log(NEGLIGIBLE_WEIGHT) * bandwidth;
     let count = 0;
     let total = 0;
     for (let j = 0; j < items.length; j++) {
-      const excess = costs[start + j] - least;
+      const excess = costs[j] - least;
       if (!(excess <= reach) || j === skipped) continue;
       const weight = decay(excess / bandwidth);
       items[count] = j;
@@ -138,13 +139,14 @@ export interface SmootherRange {
 const MAX_OCTAVES = 80;
 
 /** Taken from the median row's least and greatest cost, among those that are finite and above zero. */
-export function smootherRange({ rows, columns, values }: Matrix): SmootherRange {
+export function smootherRange(costs: CostRows): SmootherRange {
   const nearest: number[] = [];
   const farthest: number[] = [];
-  for (let row = 0; row < rows; row++) {
+  for (let row = 0; row < costs.rows; row++) {
+    const values = costRow(costs, row);
     let least = Infinity;
     let greatest = 0;
-    for (let i = row * columns, end = i + columns; i < end; i++) {
+    for (let i = 0; i < values.length; i++) {
       if (values[i] > 0 && values[i] < least) least = values[i];
       if (values[i] > greatest && values[i] < Infinity) greatest = values[i];
     }
@@ -159,7 +161,7 @@ export function smootherRange({ rows, columns, values }: Matrix): SmootherRange 
 
 /** The smoothers at `greatest` and each of its halvings in a range. */
 export function* smoothOver(
-  costs: Matrix,
+  costs: CostRows,
   columns: Columns,
   { greatest, octaves }: SmootherRange,
   leaveOut: boolean,

@@ -5,11 +5,11 @@ import { inverseFactor, solve, solveTransposed, whitenRows } from '../../numeric
 import { combineRows, dot, multiplyVector } from '../../numeric/dense.ts';
 import { mean } from '../../numeric/statistics.ts';
 import { fitLine, type Line, lineValues } from '../line.ts';
-import { addRowProducts, rowOf, submatrix, transpose } from '../matrices.ts';
+import { addRowProducts, fromLowerTriangle, lowerTriangle, rowOf, submatrix, transpose } from '../matrices.ts';
 import { take } from '../observations.ts';
 import { indices } from '../view.ts';
 import { mixedDiagonal, mixedKernel, type TermData } from './terms.ts';
-import { factorWithNoise, fromLowerTriangle, LEAST_NOISE, lowerTriangle, TermGrams, type Weights } from './weights.ts';
+import { factorWithNoise, LEAST_NOISE, TermGrams, type Weights } from './weights.ts';
 
 /** The items of a mixture, without their targets. */
 export interface MixtureData extends TermData {

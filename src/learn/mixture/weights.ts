@@ -5,7 +5,7 @@ import { type Matrix, zeroMatrix } from '../../core/matrix.ts';
 import { factorise, inverseFactor, logDeterminant, solve } from '../../numeric/cholesky.ts';
 import { addScaled, combineRows, dot, multiplyVector } from '../../numeric/dense.ts';
 import { mean } from '../../numeric/statistics.ts';
-import { addRowProducts } from '../matrices.ts';
+import { addRowProducts, fromLowerTriangle, lowerTriangle } from '../matrices.ts';
 import { addTerm, CONSTANT_VARIANCE, type TermData } from './terms.ts';
 
 export interface Weights {
@@ -123,18 +123,4 @@ function outerProducts(vectors: readonly Float64Array[]): Matrix {
     for (let i = 0; i < size; i++) addScaled(sum.values.subarray(i * size, i * size + i + 1), vector[i], vector);
   }
   return sum;
-}
-
-/** Row by row, with the diagonal. */
-export function lowerTriangle({ rows, values }: Matrix): Float64Array {
-  const packed = new Float64Array((rows * (rows + 1)) / 2);
-  for (let i = 0; i < rows; i++) packed.set(values.subarray(i * rows, i * rows + i + 1), (i * (i + 1)) / 2);
-  return packed;
-}
-
-export function fromLowerTriangle(packed: Float64Array, size = Math.floor(Math.sqrt(2 * packed.length))): Matrix {
-  const matrix = zeroMatrix(size, size);
-  for (let i = 0; i < size; i++)
-    matrix.values.set(packed.subarray((i * (i + 1)) / 2, ((i + 1) * (i + 2)) / 2), i * size);
-  return matrix;
 }

@@ -1,6 +1,6 @@
 // Scores smoothers by leaving each unit out in turn, which costs no more than fitting them.
-import type { Matrix } from '../../core/matrix.ts';
 import { residualSquares } from '../../numeric/statistics.ts';
+import { type CostRows, costRow, separatedRows } from '../cost-rows.ts';
 import { type PartiallyLinear, predictPartiallyLinear, Robinson, robinson } from '../estimators/robinson.ts';
 import { type Smoothed, smooth, smootherRange, smoothOver } from '../estimators/smooth.ts';
 import { checkReached, type Design } from '../observations.ts';
@@ -36,28 +36,28 @@ export interface SmootherTask {
 /** Several smoothers on one square matrix of costs. They share every pass over it. */
 export class LeaveOneOut {
   readonly #task: SmootherTask;
-  readonly #costs: Matrix;
+  readonly #costs: CostRows;
   /** Infinite between the items of a unit. */
-  readonly #heldOutCosts: Matrix;
+  readonly #heldOutCosts: CostRows;
   readonly #solvers: Robinson[];
   /** The one whose columns include those of the others. */
   readonly #widest: Robinson;
   readonly #losses = new Map<number, number[]>();
 
-  constructor(costs: Matrix, task: SmootherTask) {
+  constructor(costs: CostRows, task: SmootherTask) {
     const linear = task.models.map((model) => model === robinson.name);
     this.#task = task;
     this.#costs = costs;
-    this.#heldOutCosts = separateUnits(costs, task.units);
+    const shared = membersOf(task.units).filter(({ length }) => length > 1);
+    this.#heldOutCosts = shared.length > 0 ? separatedRows(costs, shared) : costs;
     this.#solvers = linear.map((full) => new Robinson(task.targets, full ? task.design : { covariates: [] }));
     this.#widest = this.#solvers[Math.max(0, linear.indexOf(true))];
   }
 
   /** The first item with nothing outside its unit at a finite cost, or -1. */
   firstUnreached(): number {
-    const { columns, values } = this.#heldOutCosts;
     return this.#task.names.findIndex(
-      (_, i) => !values.subarray(i * columns, (i + 1) * columns).some((cost, j) => j !== i && cost < Infinity),
+      (_, i) => !costRow(this.#heldOutCosts, i).some((cost, j) => j !== i && cost < Infinity),
     );
   }
 
@@ -105,7 +105,7 @@ export class LeaveOneOut {
     const costs = this.#costs;
     // Joining its own smoother draws an item's fit towards its target by its share of the weight, which spares a pass.
     const withItself = (loo: number, i: number): number =>
-      loo + (targets[i] - loo) / (1 + Math.exp(logDensity[i] + costs.values[i * costs.columns + i] / bandwidth));
+      loo + (targets[i] - loo) / (1 + Math.exp(logDensity[i] + costRow(costs, i)[i] / bandwidth));
     const fitted =
       costs === this.#heldOutCosts
         ? looFitted.map(withItself)
@@ -114,12 +114,4 @@ export class LeaveOneOut {
     const curve = { bandwidths: [bandwidth], looRss: [looRss] };
     return { model: models[m], bandwidth, rss, looRss, fitted, looFitted, ...model, curve };
   }
-}
-
-function separateUnits(costs: Matrix, units: Units): Matrix {
-  const shared = membersOf(units).filter(({ length }) => length > 1);
-  if (shared.length === 0) return costs;
-  const values = costs.values.slice();
-  for (const unit of shared) for (const i of unit) for (const j of unit) values[i * costs.columns + j] = Infinity;
-  return { ...costs, values };
 }

@@ -3,8 +3,10 @@ import type { Context } from '../../compute/context.ts';
 import { runTask } from '../../compute/job.ts';
 import type { Task } from '../../compute/task.ts';
 import { bandwidthGrid, spreadIndices } from '../../kernel/bandwidth.ts';
+import { symmetricRows } from '../cost-rows.ts';
+import { lowerTriangle, sharedFloats } from '../matrices.ts';
 import { hasLinearPart, take, takeDesign } from '../observations.ts';
-import { type CostSource, costsOfGram, wholeCosts } from '../view.ts';
+import { costsOfGram, wholeCosts } from '../view.ts';
 import { BandwidthSearch } from './bandwidth-search.ts';
 import type { Candidate, GramMaker } from './candidate.ts';
 import { LeaveOneOut, SMOOTHERS, type SmootherFit, type SmootherTask } from './leave-one-out.ts';
@@ -15,8 +17,11 @@ export interface Tabulated {
   readonly notes: string[];
 }
 
-interface CostCandidate extends Candidate {
-  readonly source: CostSource;
+/** A kernel whose costs are a symmetric matrix, or its squares. */
+interface PackedCandidate {
+  readonly kernel: string;
+  readonly triangle: Float64Array;
+  readonly squared: boolean;
 }
 
 const SEARCH_SECONDS_PER_ENTRY = 5e-7;
@@ -25,12 +30,14 @@ const GRAM_GRID_SIZE = 7;
 const GRAM_STEPS = [1, 1, 1 / 2, 1 / 4];
 const MOST_SEARCHED_ITEMS = 1000;
 
-export const searchTask: Task<SmootherTask, CostCandidate, SmootherFit[]> = {
+export const searchTask: Task<SmootherTask, PackedCandidate, SmootherFit[]> = {
   name: 'bandwidth-search',
   prepare:
     (task: SmootherTask) =>
-    ({ kernel, source }: CostCandidate): SmootherFit[] =>
-      new LeaveOneOut(wholeCosts(source), task).search().map((fit) => ({ kernel, ...fit })),
+    ({ kernel, triangle, squared }: PackedCandidate): SmootherFit[] =>
+      new LeaveOneOut(symmetricRows(triangle, task.names.length, squared), task)
+        .search()
+        .map((fit) => ({ kernel, ...fit })),
 };
 
 /** The fits come in the order of the candidates, and then of the models. */
@@ -43,14 +50,14 @@ export async function tabulate(
   const results: Tabulated[] = [];
   for (const { kernel, source } of candidates)
     if ('among' in source) results.push(await searchGrams(kernel, source, task));
-  const chunks = candidates.filter((candidate): candidate is CostCandidate => 'parts' in candidate.source);
+  const chunks = packCosts(candidates);
   const seconds = SEARCH_SECONDS_PER_ENTRY * task.names.length ** 2;
   let done = 0;
   context.onProgress({ stage: 'bandwidths', done, total: chunks.length });
   await runTask(context, searchTask, {
     setup: task,
     cost: { seconds: seconds * chunks.length, longestChunkSeconds: seconds },
-    chunks: chunks.map(({ kernel, source }) => ({ kernel, source })),
+    chunks,
     onResult(fits: SmootherFit[]): void {
       results.push({ fits, notes: [] });
       context.onProgress({ stage: 'bandwidths', done: ++done, total: chunks.length });
@@ -61,6 +68,18 @@ export async function tabulate(
     fits: candidates.flatMap(({ kernel }) => fits.filter((fit) => fit.kernel === kernel)),
     notes: results.flatMap(({ notes }) => notes),
   };
+}
+
+/** Kernels on one matrix share its triangle, and so do the workers where the runtime has shared memory. */
+function packCosts(candidates: readonly Candidate[]): PackedCandidate[] {
+  const triangles = new Map<Float64Array, Float64Array>();
+  return candidates.flatMap(({ kernel, source }) => {
+    if (!('parts' in source)) return [];
+    const costs = wholeCosts({ ...source, squared: false });
+    const triangle = triangles.get(costs.values) ?? lowerTriangle(costs, sharedFloats);
+    triangles.set(costs.values, triangle);
+    return { kernel, triangle, squared: source.squared };
+  });
 }
 
 /** Each bandwidth costs a whole matrix, so few are tried, and on a sample if there are many items. */

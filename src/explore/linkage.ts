@@ -1,7 +1,9 @@
 // Complete-linkage clustering by the nearest-neighbour chain (see Müllner, "Modern hierarchical, agglomerative
 // clustering algorithms"), in time and memory that grow as the matrix does.
+import { mirror } from '../compute/tiles.ts';
 import { checkWhole, InputError } from '../core/errors.ts';
 import type { Matrix } from '../core/matrix.ts';
+import { rowOf, transpose } from '../learn/matrices.ts';
 import { checkAllPairs } from './symmetric.ts';
 
 /** A row of SciPy's linkage matrix. Of n items, item i is cluster i, and merge k makes cluster n + k. */
@@ -28,9 +30,12 @@ interface Join {
 
 /** Clusters items by their distances. Those that are infinitely far apart merge last, at infinite height. */
 export function completeLinkage(distances: Matrix): Dendrogram {
-  checkAllPairs(distances);
   const size = distances.rows;
-  const merges = numberClusters(findJoins(distances), size);
+  // Were the two triangles to differ even by rounding, the chain could run in a circle.
+  const symmetric = checkAllPairs(distances)
+    ? distances
+    : { ...distances, values: mirror(transpose(distances).values, size) };
+  const merges = numberClusters(findJoins(symmetric), size);
   const order: number[] = [];
   for (const pending = [2 * size - 2]; pending.length > 0; ) {
     const cluster = pending.pop() as number;
@@ -51,42 +56,81 @@ export function cutDendrogram({ merges, order }: Dendrogram, clusters: number): 
   return top.slice(0, size).map((cluster) => numbers.get(cluster) as number);
 }
 
-function findJoins({ rows: size, values }: Matrix): Join[] {
-  const lower = new Float64Array((size * (size - 1)) / 2);
-  const starts = Int32Array.from({ length: size }, (_, i) => (i * (i - 1)) / 2);
-  for (let i = 1; i < size; i++) lower.set(values.subarray(i * size, i * size + i), starts[i]);
-  const at = (i: number, j: number): number => (i > j ? starts[i] + j : starts[j] + i);
-  const active = Array.from({ length: size }, (_, i) => i);
+/**
+ * The distances among clusters, each named by one of its items. Only a merged cluster has a row of its own, and the chain
+ * keeps few of those at a time, so the matrix is not copied.
+ */
+class Clusters {
+  /** Ascending. */
+  readonly active: number[];
+  readonly #distances: Matrix;
+  readonly #rows = new Map<number, Float64Array>();
+  readonly #spare: Float64Array[] = [];
+
+  constructor(distances: Matrix) {
+    this.#distances = distances;
+    this.active = Array.from({ length: distances.rows }, (_, i) => i);
+  }
+
+  /** A cluster's distances to the active ones. A lone item's are written into `buffer`. */
+  rowOf(cluster: number, buffer: Float64Array): Float64Array {
+    const own = this.#rows.get(cluster);
+    if (own) return own;
+    buffer.set(rowOf(this.#distances, cluster));
+    for (const [other, row] of this.#rows) buffer[other] = row[cluster];
+    return buffer;
+  }
+
+  merge(gone: number, kept: number, first: Float64Array, second: Float64Array): void {
+    const { active } = this;
+    const merged = this.#spare.pop() ?? new Float64Array(first.length);
+    active.splice(active.indexOf(gone), 1);
+    for (let k = 0; k < active.length; k++) merged[active[k]] = Math.max(first[active[k]], second[active[k]]);
+    for (const cluster of [gone, kept]) {
+      const row = this.#rows.get(cluster);
+      if (row) this.#spare.push(row);
+      this.#rows.delete(cluster);
+    }
+    for (const [other, row] of this.#rows) row[kept] = merged[other];
+    this.#rows.set(kept, merged);
+  }
+}
+
+function findJoins(distances: Matrix): Join[] {
+  const clusters = new Clusters(distances);
+  const { active } = clusters;
+  const buffers = [new Float64Array(distances.rows), new Float64Array(distances.rows)];
   const chain: number[] = [];
   const joins: Join[] = [];
   while (active.length > 1) {
     if (chain.length === 0) chain.push(active[0]);
     const tip = chain[chain.length - 1];
-    // A tie goes to the cluster before the tip, so the chain cannot run in a circle.
     const before = chain.at(-2);
-    let nearest = before ?? active[active[0] === tip ? 1 : 0];
-    let height = lower[at(tip, nearest)];
-    for (let k = 0; k < active.length; k++) {
-      if (active[k] !== tip && lower[at(tip, active[k])] < height) {
-        nearest = active[k];
-        height = lower[at(tip, nearest)];
-      }
-    }
+    const row = clusters.rowOf(tip, buffers[0]);
+    // A tie goes to the cluster before the tip, so the chain cannot run in a circle.
+    const nearest = nearestOther(row, active, tip, before ?? active[active[0] === tip ? 1 : 0]);
     if (nearest !== before) {
       chain.push(nearest);
       continue;
     }
     chain.length -= 2;
     const [gone, kept] = tip < nearest ? [tip, nearest] : [nearest, tip];
-    joins.push({ items: [gone, kept], height });
-    active.splice(active.indexOf(gone), 1);
-    for (let k = 0; k < active.length; k++) {
-      if (active[k] === kept) continue;
-      const entry = at(kept, active[k]);
-      lower[entry] = Math.max(lower[entry], lower[at(gone, active[k])]);
-    }
+    joins.push({ items: [gone, kept], height: row[nearest] });
+    clusters.merge(gone, kept, row, clusters.rowOf(nearest, buffers[1]));
   }
   return joins;
+}
+
+function nearestOther(row: Float64Array, active: readonly number[], own: number, favoured: number): number {
+  let nearest = favoured;
+  let least = row[favoured];
+  for (let k = 0; k < active.length; k++) {
+    if (row[active[k]] < least && active[k] !== own) {
+      nearest = active[k];
+      least = row[nearest];
+    }
+  }
+  return nearest;
 }
 
 function numberClusters(joins: readonly Join[], size: number): Merge[] {

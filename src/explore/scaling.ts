@@ -47,25 +47,53 @@ export function classicalScaling(distances: Matrix, options: { readonly axes?: n
   return { coordinates, eigenvalues };
 }
 
-/** Reads the lower triangle alone, two rows at a time, since memory traffic is the cost. */
+/** Reads the lower triangle alone. */
 function multiplyBySquares({ rows: size, values }: Matrix, vector: Float64Array, product: Float64Array): void {
   product.fill(0);
-  for (let i = size % 2; i < size; i += 2) {
-    const upperRow = i * size;
-    const lowerRow = upperRow + size;
-    const upperWeight = vector[i];
-    const lowerWeight = vector[i + 1];
-    let upperSum = 0;
-    let lowerSum = 0;
-    // The last column holds the upper row's zero diagonal, and the entry between the two rows.
-    for (let j = 0; j <= i; j++) {
-      const upper = values[upperRow + j] * values[upperRow + j];
-      const lower = values[lowerRow + j] * values[lowerRow + j];
-      upperSum += upper * vector[j];
-      lowerSum += lower * vector[j];
-      product[j] += upper * upperWeight + lower * lowerWeight;
+  for (let i = 0; i < size; i++) {
+    const first = i - (i % 4);
+    const isInFour = first + 4 <= size;
+    if (isInFour && i === first) addFourRows(values, first, vector, product);
+    for (let j = isInFour ? first : 0; j < i; j++) {
+      const square = values[i * size + j] * values[i * size + j];
+      product[i] += square * vector[j];
+      product[j] += square * vector[i];
     }
-    product[i] += upperSum;
-    product[i + 1] += lowerSum;
   }
+}
+
+/** Their entries left of column `first`, and the mirror images of those. */
+function addFourRows(values: Float64Array, first: number, vector: Float64Array, product: Float64Array): void {
+  const r0 = first * vector.length;
+  const r1 = r0 + vector.length;
+  const r2 = r1 + vector.length;
+  const r3 = r2 + vector.length;
+  const w0 = vector[first];
+  const w1 = vector[first + 1];
+  const w2 = vector[first + 2];
+  const w3 = vector[first + 3];
+  let s0 = 0;
+  let s1 = 0;
+  let s2 = 0;
+  let s3 = 0;
+  for (let j = 0; j < first; j++) {
+    const x = vector[j];
+    let a = values[(r0 + j) | 0];
+    let b = values[(r1 + j) | 0];
+    let c = values[(r2 + j) | 0];
+    let d = values[(r3 + j) | 0];
+    a *= a;
+    b *= b;
+    c *= c;
+    d *= d;
+    s0 += a * x;
+    s1 += b * x;
+    s2 += c * x;
+    s3 += d * x;
+    product[j] += a * w0 + b * w1 + (c * w2 + d * w3);
+  }
+  product[first] += s0;
+  product[first + 1] += s1;
+  product[first + 2] += s2;
+  product[first + 3] += s3;
 }

@@ -91,7 +91,6 @@ export class Lanczos {
 }
 
 const RESIDUAL_TOLERANCE = 1e-11;
-const FIRST_STEPS = 24;
 
 /** The `count` largest eigenvalues of a symmetric matrix, descending, and their vectors. */
 export function leadingEigen(multiply: Multiply, size: number, count: number): Eigen {
@@ -108,7 +107,7 @@ export function leadingEigen(multiply: Multiply, size: number, count: number): E
       orthogonalise(product, found);
     }, start);
     let basis: KrylovBasis;
-    do basis = lanczos.extend(Math.max(FIRST_STEPS, lanczos.steps >> 1)).basis();
+    do basis = lanczos.extend(1 + (lanczos.steps >> 4)).basis();
     while (!lanczos.exhausted && !hasConverged(basis, lanczos.steps - 1));
     const top = leadingOutside(basis, found);
     values[k] = top.value;

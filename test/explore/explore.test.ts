@@ -194,3 +194,12 @@ describe('the Fréchet mean', () => {
     await expect(frechetMean([[[0, Infinity]], []])).rejects.toThrow(/diagram 1 and diagram 2 have different/);
   });
 });
+
+test('complete linkage reads the lower triangle where rounding leaves each of three items nearest to the next', () => {
+  const far = 1 + 1e-7;
+  const values = Float64Array.of(0, 1, far, far, 0, 1, 1, far, 0);
+  expect(completeLinkage({ rows: 3, columns: 3, values }).merges).toEqual([
+    { left: 0, right: 2, height: 1, size: 2 },
+    { left: 1, right: 3, height: far, size: 3 },
+  ]);
+});

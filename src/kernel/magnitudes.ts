@@ -11,9 +11,14 @@ const WIDEST_GRID = 1e12;
 /** A bar shorter than this part of its death may be rounding noise, which sets no scale. */
 const NOISE = 1e-6;
 
-/** Refuses a finite bar that would overflow or, `onGrid`, that dwarfs the typical one. */
-export function checkMagnitudes(diagrams: readonly Diagram[], onGrid: boolean): void {
+/** Refuses a finite bar that would overflow or, `onGrid`, that dwarfs the typical one. Known `extremes` spare a pass. */
+export function checkMagnitudes(
+  diagrams: readonly Diagram[],
+  onGrid: boolean,
+  extremes?: readonly Record<'first' | 'last' | 'longest', number>[],
+): void {
   const longest = onGrid ? WIDEST_GRID * typicalLength(diagrams) : Infinity;
+  if (extremes?.every((of) => Math.max(-of.first, of.last) <= LARGEST_VALUE && of.longest <= longest)) return;
   for (const { name, bars } of diagrams) {
     for (const { points } of bars) {
       for (let i = 0; i < points.length; i += 2) {

@@ -19,12 +19,13 @@ export function rangesOf(
   diagrams: readonly Diagram[],
   given: readonly (readonly number[])[] | undefined,
   length: number,
-  fromData: (place: number) => number[],
+  fromData: (found: Extremes) => number[],
 ): readonly (readonly number[])[] {
   const channels = diagrams[0]?.bars.length ?? given?.length ?? 0;
   if (!given) {
-    checkMagnitudes(diagrams, true);
-    return Array.from({ length: channels }, (_, place) => fromData(place));
+    const found = Array.from({ length: channels }, (_, place) => extremes(diagrams, place));
+    checkMagnitudes(diagrams, true, found);
+    return found.map(fromData);
   }
   const isRange = (range: readonly number[]): boolean =>
     range?.length === length && range.every((end, i) => Number.isFinite(end) && (i % 2 === 0 || end >= range[i - 1]));
@@ -34,25 +35,13 @@ export function rangesOf(
   );
 }
 
-/** The extremes of the finite values of the bars that have some length. With none, a least is Infinity. */
-export function extremes(
-  diagrams: readonly Diagram[],
-  place: number,
-): Record<'firstBirth' | 'lastBirth' | 'first' | 'last' | 'longest', number> {
-  let [firstBirth, lastBirth, firstDeath, lastDeath, longest] = [Infinity, -Infinity, Infinity, -Infinity, 0];
-  for (const { bars } of diagrams) {
-    const { points } = bars[place];
-    for (let i = 0; i < points.length; i += 2) {
-      const birth = points[i];
-      const death = points[i + 1];
-      if (birth === death) continue;
-      if (birth < firstBirth && birth > -Infinity) firstBirth = birth;
-      if (birth > lastBirth) lastBirth = birth;
-      if (death < firstDeath) firstDeath = death;
-      if (death > lastDeath && death < Infinity) lastDeath = death;
-      if (death - birth > longest && death - birth < Infinity) longest = death - birth;
-    }
-  }
+/** Of the finite values of the bars that have some length. With none, a least is Infinity. */
+export type Extremes = Record<'firstBirth' | 'lastBirth' | 'first' | 'last' | 'longest', number>;
+
+function extremes(diagrams: readonly Diagram[], place: number): Extremes {
+  const found = Float64Array.of(Infinity, -Infinity, Infinity, -Infinity, 0);
+  for (const { bars } of diagrams) widen(found, bars[place].points);
+  const [firstBirth, lastBirth, firstDeath, lastDeath, longest] = found;
   return {
     firstBirth,
     lastBirth,
@@ -60,6 +49,20 @@ export function extremes(
     last: Math.max(lastBirth, lastDeath),
     longest,
   };
+}
+
+/** `found` is the first and last birth, the first and last death, and the greatest length. */
+function widen(found: Float64Array, points: Float64Array): void {
+  for (let i = 0; i < points.length; i += 2) {
+    const birth = points[i];
+    const death = points[i + 1];
+    if (birth === death) continue;
+    if (birth < found[0] && birth > -Infinity) found[0] = birth;
+    if (birth > found[1]) found[1] = birth;
+    if (death < found[2]) found[2] = death;
+    if (death > found[3] && death < Infinity) found[3] = death;
+    if (death - birth > found[4] && death - birth < Infinity) found[4] = death - birth;
+  }
 }
 
 export function vectorise(

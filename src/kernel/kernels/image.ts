@@ -3,11 +3,11 @@ import { checkPositive, checkWhole } from '../../core/errors.ts';
 import { checkOptions } from '../../core/options.ts';
 import { type Diagram, type DiagramInput, toDiagrams } from '../../diagram/diagram.ts';
 import { SELECT_OPTIONS, type SelectOptions, selectBars } from '../../diagram/select.ts';
-import { combineRows } from '../../numeric/dense.ts';
+import { dot } from '../../numeric/dense.ts';
 import { decay } from '../../numeric/exponential.ts';
 import type { CostKernelDefinition } from '../definition.ts';
 import { selection } from '../sides.ts';
-import { extremes, type Features, rangesOf, vectorise } from './features.ts';
+import { type Features, rangesOf, vectorise } from './features.ts';
 
 export interface ImageOptions {
   /** Pixels on a side. Default: 20. */
@@ -46,14 +46,13 @@ export function persistenceImages(
   const settings = { ...selection(diagrams, options), ...imageSettings(diagrams, options) };
   const side = settings.resolution;
   const label = (k: number): string => `persistence ${Math.floor(k / side) + 1} birth ${(k % side) + 1}`;
-  const draw = (points: Float64Array, place: number, image: Float64Array): void =>
-    drawImage(points, settings.ranges[place], settings, image);
+  const drawers = settings.ranges.map((range) => drawerFor(range, settings));
+  const draw = (points: Float64Array, place: number, image: Float64Array): void => drawers[place](points, image);
   return { ...vectorise(diagrams, side * side, label, draw), settings };
 }
 
 function imageSettings(diagrams: readonly Diagram[], options: ImageOptions): ImageSettings {
-  const ranges = rangesOf(diagrams, options.ranges, 4, (place) => {
-    const found = extremes(diagrams, place);
+  const ranges = rangesOf(diagrams, options.ranges, 4, (found) => {
     const longest = found.longest || 1;
     const [first, last] = found.firstBirth < Infinity ? [found.firstBirth, found.lastBirth] : [0, 0];
     // Births that are all equal, as in dimension 0, would leave the image no width.
@@ -67,34 +66,64 @@ function imageSettings(diagrams: readonly Diagram[], options: ImageOptions): Ima
   };
 }
 
+/** Bars drawn together. */
+const BATCH = 64;
+
 /** An essential bar is drawn at the edge of the image. */
-function drawImage(points: Float64Array, range: readonly number[], settings: ImageSettings, image: Float64Array): void {
+function drawerFor(
+  range: readonly number[],
+  settings: ImageSettings,
+): (points: Float64Array, image: Float64Array) => void {
   const [left, right, bottom, top] = range;
   const side = settings.resolution;
   const width = (right - left) / (side - 1);
   const height = (top - bottom) / (side - 1);
   const smoothing = settings.smoothing ?? (Math.max(width, height) || 1);
   const scale = Math.SQRT1_2 / smoothing;
-  // The Gaussian factorises, so a row of the image is a weighted sum of the points' profiles along birth.
-  const count = points.length / 2;
-  const profiles = { rows: count, columns: side, values: new Float64Array(count * side) };
-  const persistences = new Float64Array(count);
-  for (let i = 0; i < count; i++) {
-    const birth = points[2 * i] === -Infinity ? left : points[2 * i];
-    const persistence = points[2 * i + 1] - points[2 * i];
-    persistences[i] = persistence === Infinity ? top : persistence;
-    for (let k = 0; k < side; k++) {
-      const across = (birth - left - k * width) * scale;
-      profiles.values[i * side + k] = decay(across * across);
+  const density = 1 / (2 * Math.PI * smoothing * smoothing);
+  // The Gaussian factorises, so an image is a sum of products of a profile along birth and one along persistence.
+  const [births, persistences, peaks] = [0, 1, 2].map(() => new Float64Array(BATCH));
+  const [across, up] = [0, 1].map(() => new Float64Array(BATCH * side));
+  const ones = new Float64Array(BATCH).fill(1);
+  const place = (points: Float64Array, first: number, count: number): void => {
+    for (let i = 0, at = 2 * first; i < count; i++, at += 2) {
+      const length = points[at + 1] - points[at];
+      const persistence = length === Infinity ? top : length;
+      births[i] = points[at] === -Infinity ? 0 : points[at] - left;
+      persistences[i] = persistence - bottom;
+      peaks[i] = density * persistence;
+    }
+  };
+  return (points, image) => {
+    for (let first = 0; 2 * first < points.length; first += BATCH) {
+      const count = Math.min(BATCH, points.length / 2 - first);
+      place(points, first, count);
+      sampleGaussians(births, ones, count, width, scale, across);
+      sampleGaussians(persistences, peaks, count, height, scale, up);
+      addProducts(image, up, across, count, side);
+    }
+  };
+}
+
+/** `profiles` has a row for each pixel, and a column for each bar of the batch. */
+function sampleGaussians(
+  centres: Float64Array,
+  peaks: Float64Array,
+  count: number,
+  step: number,
+  scale: number,
+  profiles: Float64Array,
+): void {
+  for (let k = 0; k * BATCH < profiles.length; k++) {
+    for (let i = 0; i < count; i++) {
+      const offset = (centres[i] - k * step) * scale;
+      profiles[k * BATCH + i] = peaks[i] * decay(offset * offset);
     }
   }
-  const weights = new Float64Array(count);
-  const density = 1 / (2 * Math.PI * smoothing * smoothing);
-  for (let row = 0; row < side; row++) {
-    for (let i = 0; i < count; i++) {
-      const up = (persistences[i] - bottom - row * height) * scale;
-      weights[i] = density * persistences[i] * decay(up * up);
-    }
-    combineRows(profiles, weights, image.subarray(row * side, (row + 1) * side));
+}
+
+function addProducts(image: Float64Array, up: Float64Array, across: Float64Array, count: number, side: number): void {
+  for (let row = 0, at = 0; row < side; row++) {
+    for (let k = 0; k < side; k++) image[at++] += dot(up, row * BATCH, across, k * BATCH, count);
   }
 }

@@ -5,7 +5,7 @@ import { type Diagram, type DiagramInput, toDiagrams } from '../../diagram/diagr
 import { SELECT_OPTIONS, type SelectOptions, selectBars } from '../../diagram/select.ts';
 import type { CostKernelDefinition } from '../definition.ts';
 import { selection } from '../sides.ts';
-import { extremes, type Features, rangesOf, vectorise } from './features.ts';
+import { type Features, rangesOf, vectorise } from './features.ts';
 
 export interface LandscapeOptions {
   /** Samples of each level. Default: 100. */
@@ -44,14 +44,15 @@ export function persistenceLandscapes(
   const settings = { ...selection(diagrams, options), ...landscapeSettings(diagrams, options) };
   const { resolution, levels } = settings;
   const label = (k: number): string => `level ${Math.floor(k / resolution) + 1} sample ${(k % resolution) + 1}`;
-  const draw = (points: Float64Array, place: number, landscape: Float64Array): void =>
-    drawLandscape(points, settings.ranges[place], resolution, landscape);
+  const draw = (points: Float64Array, place: number, landscape: Float64Array): void => {
+    const range = settings.ranges[place];
+    drawLandscape(points, range[0], (range[1] - range[0]) / (resolution - 1), resolution, landscape);
+  };
   return { ...vectorise(diagrams, levels * resolution, label, draw), settings };
 }
 
 function landscapeSettings(diagrams: readonly Diagram[], options: LandscapeOptions): LandscapeSettings {
-  const ranges = rangesOf(diagrams, options.ranges, 2, (place) => {
-    const { first, last } = extremes(diagrams, place);
+  const ranges = rangesOf(diagrams, options.ranges, 2, ({ first, last }) => {
     if (first === Infinity) return [0, 1];
     return [first, last > first ? last : first + Math.max(1, Math.abs(first))];
   });
@@ -63,9 +64,13 @@ function landscapeSettings(diagrams: readonly Diagram[], options: LandscapeOptio
 }
 
 /** Inserts each bar's tent into the sorted levels of the samples under it. */
-function drawLandscape(points: Float64Array, range: readonly number[], samples: number, landscape: Float64Array): void {
-  const [first, last] = range;
-  const step = (last - first) / (samples - 1);
+function drawLandscape(
+  points: Float64Array,
+  first: number,
+  step: number,
+  samples: number,
+  landscape: Float64Array,
+): void {
   for (let i = 0; i < points.length; i += 2) {
     // A bar that is infinite both ways would have no height at all, so it starts with the range.
     const birth = points[i] === -Infinity && points[i + 1] === Infinity ? first : points[i];

@@ -75,6 +75,13 @@ const compactShaders: Plugin = {
   },
 };
 
+/** Mol*'s CIF parser logs a token before it reports the same fault, on the standard output that our results use. */
+const quietCifParser: Plugin = {
+  name: 'quiet-cif-parser',
+  transform: (code, id) =>
+    id.endsWith('/reader/cif/text/parser.js') ? code.replace(/^ *console\.log\(.*\);$/gm, '') : null,
+};
+
 // Building as a server leaves `new URL('./worker.js', import.meta.url)` to the user's runtime or bundler. That URL needs
 // every chunk to lie beside the worker.
 function library(
@@ -97,7 +104,7 @@ function library(
 
 export default defineConfig({
   logLevel: 'warn',
-  plugins: [runtimeByEnvironment, compactShaders, builtinsWithoutImport],
+  plugins: [runtimeByEnvironment, compactShaders, quietCifParser, builtinsWithoutImport],
   environments: {
     // Node would find, read and compile each file of each package. Only those that the user installs are left out.
     node: library('dist', { ...portableEntries, ...nodeEntries }, fewChunks, {

@@ -39,6 +39,12 @@ test('diagrams prints CSV on standard output, and what it read on standard error
   expect(await run(' -q')).toEqual({ status: 0, stdout: RIPS_CSV, stderr: '' });
 });
 
+test('a malformed CIF gets one line, and nothing on standard output', async () => {
+  const { status, stdout, stderr } = await topokernel(scratch({ 'a.cif': 'data_a\nstray\n' }), 'diagrams a.cif').exit;
+  expect({ status, stdout }).toEqual({ status: 1, stdout: '' });
+  expect(stderr).toMatch(/^topokernel: a.cif, line 2: this is not valid CIF[^\n]*\n$/);
+});
+
 test('each format of output holds the same diagrams, with their settings and cut-off bars', async () => {
   const path = scratch({ 'r.csv': RECTANGLE });
   const words = 'diagrams r.csv --filtration rips --dimension 1,2 --threshold 4.5 --json';

@@ -176,4 +176,20 @@ describe('a matrix', () => {
       expect(await parseMatrix('m.csv', saved)).toEqual(matrix);
     }
   });
+
+  const LABELLED = 'name,a,b,c\na,0,1.5,2\nb,1.5,0,3\nc,2,3,0\n';
+  test.each([
+    [`${LABELLED}Total,3.5,4.5,5\n`, 'line 5: the last row sums up'],
+    [`${LABELLED}Mean,1.17,1.5,1.67\n`, 'line 5: the last row sums up'],
+    ['name,a,b,Sum\nx,1,2,3\ny,4,5,9\n', 'the last column sums up'],
+    ['0,1,2,4\n1,0,3,5\n2,3,0,6\n4,5,6,0\n7,9,11,15\n', 'line 5: the last row sums up'],
+    ['name,a,b,c,d\nx,1,2,3,4\ny,2,2,2,2\nz,5,1,1,1\nGesamt,8,5,6,7\n', 'line 5: the last row sums up'],
+  ])('with totals is refused: %j', async (text, message) => {
+    expect(await refusal(() => parseMatrix('m.csv', text))).toContain(message);
+  });
+
+  test.each([`${LABELLED}mean,0.9,1.4,2.2\n`, 'name,a,b\nx,1,1\ny,1,1\nz,2,2\n', '0,0,0,0\n'.repeat(4)])(
+    'keeps a last row that is no total: %j',
+    async (text) => expect((await parseMatrix('m.csv', text)).rows).toBe(text.match(/\d\n/g).length),
+  );
 });

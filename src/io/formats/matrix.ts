@@ -65,15 +65,17 @@ export async function parseMatrix(
 }
 
 async function readTable(file: DataFile): Promise<NumberBlock | undefined> {
-  const [{ Sheet }, { readBlocks }] = await Promise.all([
+  const [{ Sheet }, { readBlocks }, { refuseTotals }] = await Promise.all([
     import('../table/sheet.ts'),
     import('../table/number-rows.ts'),
+    import('../kinds/totals.ts'),
   ]);
   const sheet = new Sheet(await rowsOf(file), { expected: [['name']] });
   // We head the column of names `name`, and pandas and R leave it unheaded. The names may be numbers.
   const label = /^(name|)$/i.test(sheet.headings?.[0] ?? '-') ? 0 : sheet.labelColumn();
   const choice = label === 0 ? { data: 1, label, areNames: true } : { data: 0 };
   const [block] = readBlocks(sheet, choice, 'image', { given: {} }).map(evenRows);
+  if (block) refuseTotals(block);
   if (block && block.shape[0] !== block.shape[1] && sheet.doubt && sheet.doubt !== 'slight') {
     file.warn('this row may be a header, but is read as data; remove it if it is one', sheet.sample[0].line);
   }

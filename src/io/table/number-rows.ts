@@ -20,7 +20,7 @@ interface ItemRows {
   readonly labels: string[];
 }
 
-const SUMMARY_LABEL = /^((grand )?totals?|sum|mean|average)\W?$/i;
+export const SUMMARY_LABEL = /^((grand )?totals?|sum|mean|average)\W?$/i;
 
 /** One block, or with `splitBy` one for each value of that column. */
 export function blocksFromSheet(sheet: Sheet, kind: NumbersKind, settings: ReadSettings): NumberBlock[] {

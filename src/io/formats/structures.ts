@@ -9,20 +9,26 @@ function structureFormat(
   options: FileFormat['options'],
   load: () => Promise<{ read: StructureReader }>,
 ): FileFormat {
+  // Each import() resolves its path again, which a folder of small files would feel.
+  let read: StructureReader | undefined;
   return {
     extensions,
     options,
     hasTitles: true,
-    items: async (file, settings) => withNames(file.stem, await (await load()).read(file, settings)),
+    async items(file, settings) {
+      read ??= (await load()).read;
+      return withNames(file.stem, await read(file, settings));
+    },
   };
 }
 
 /** VASP's own files have fixed names, to which users add, as in POSCAR.relaxed or Si_CONTCAR. */
-function isPoscar(fileName: string): boolean {
-  const extension = extensionOf(fileName);
+function isPoscar(fileName: string, extension: string): boolean {
   return (
     /^(poscar|contcar|vasp)$/.test(extension) ||
-    (/(POS|CONT)CAR/.test(stemOf(fileName)) && !/^((ext)?xyz|csv|tsv|json|np[yz]|png)$/.test(extension))
+    (fileName.includes('CAR') &&
+      /(POS|CONT)CAR/.test(stemOf(fileName)) &&
+      !/^((ext)?xyz|csv|tsv|json|np[yz]|png)$/.test(extension))
   );
 }
 
@@ -34,7 +40,7 @@ export const STRUCTURE_FORMATS: readonly FileFormat[] = [
   structureFormat(['gro'], ['cluster', 'periodic'], () => import('../structures/gro.ts')),
   {
     ...structureFormat([], ['cluster', 'atomTypes'], () => import('../structures/poscar.ts')),
-    recognises: ({ name }) => isPoscar(name),
+    recognises: ({ name, extension }) => isPoscar(name, extension),
   },
   {
     ...structureFormat(['lammpstrj', 'dump'], ['cluster', 'atomTypes'], () => import('../structures/lammps.ts')),
@@ -43,5 +49,6 @@ export const STRUCTURE_FORMATS: readonly FileFormat[] = [
 ];
 
 export function isStructureFile(fileName: string): boolean {
-  return isPoscar(fileName) || STRUCTURE_FORMATS.some(({ extensions }) => extensions.includes(extensionOf(fileName)));
+  const extension = extensionOf(fileName);
+  return isPoscar(fileName, extension) || STRUCTURE_FORMATS.some(({ extensions }) => extensions.includes(extension));
 }

@@ -49,7 +49,8 @@ function unquote(text: string): string {
 }
 
 export function propertyOf(properties: Record<string, string> | undefined, key: string): string | undefined {
-  return Object.entries(properties ?? {}).find(([name]) => name.toLowerCase() === key)?.[1];
+  const name = properties && Object.keys(properties).find((name) => name.toLowerCase() === key);
+  return name === undefined ? undefined : properties?.[name];
 }
 
 /**

@@ -31,6 +31,6 @@ export class FaceList {
 
   /** With no faces, it stays a cloud. */
   meshOf(cloud: PointCloud): PointCloud {
-    return this.#corners.length > 0 ? { ...cloud, faces: Int32Array.from(this.#corners.view()) } : cloud;
+    return this.#corners.length > 0 ? { ...cloud, faces: new Int32Array(this.#corners.view()) } : cloud;
   }
 }

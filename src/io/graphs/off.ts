@@ -2,18 +2,18 @@
 import { faultAt } from '../../core/faults.ts';
 import type { PointCloud } from '../../persistence/sample.ts';
 import { type DataFile, Lines } from '../file.ts';
+import { Cells } from '../table/cells.ts';
 import { FaceList } from './faces.ts';
-import { readVertices } from './vertices.ts';
+import { VertexList } from './vertices.ts';
 
 const KEYWORD = /^((?:ST)?C?N?)(n?)OFF(?![A-Za-z])/;
 
 export function readOff(file: DataFile): PointCloud {
   const lines = new Lines(file);
-  const next = (): string[] | undefined => {
-    let text = lines.nextFilled();
-    while (text?.startsWith('#')) text = lines.nextFilled();
-    return text?.split('#')[0].match(/\S+/g) ?? undefined;
-  };
+  const cells = new Cells(file, ' ');
+  const wordsOf = (line: string): string[] => line.split('#')[0].match(/\S+/g) ?? [];
+  const take = (): boolean => cells.takeWords(lines, wordsOf);
+  const next = (): string[] | undefined => (take() ? cells.texts() : undefined);
   const first = next()?.join(' ') ?? '';
   const [keyword, extras, hasDimension] = KEYWORD.exec(first) ?? [''];
   // The counts may follow on the keyword's line. In nOFF, the dimension comes before them.
@@ -24,15 +24,21 @@ export function readOff(file: DataFile): PointCloud {
   }
   const dimension = hasDimension ? Number(counts.shift()) : extras ? 3 : undefined;
   if (extras) file.notes.skipped.add('colours and normals');
-  const cloud = readVertices(file, lines, Number(counts[0]), () => next()?.slice(0, dimension));
+  const vertices = new VertexList(file, Number(counts[0]));
+  for (let left = Number(counts[0]); left > 0; left--) {
+    if (!take()) throw vertices.fault(lines.number);
+    vertices.add(cells, 0, dimension);
+  }
+  const cloud = vertices.cloud(lines.number);
   if (Number(counts[1]) === 0 && next())
     throw faultAt(file, lines.number, `there are more than the ${counts[0]} vertices promised`);
   const faces = new FaceList(file, Number(counts[0]));
-  for (let face = 1; face <= Number(counts[1]); face++) {
-    const [corners = 0, ...rest] = next()?.map(Number) ?? [];
-    if (!(corners > 0 && rest.length >= corners))
-      throw faultAt(file, lines.number, `expected face ${face} of ${counts[1]}`);
-    faces.add(rest.slice(0, corners), lines.number);
+  for (let face = 1, last = Number(counts[1]); face <= last; face++) {
+    const size = take() ? cells.number(0) : 0;
+    if (!(size > 0 && cells.count > size)) throw faultAt(file, lines.number, `expected face ${face} of ${counts[1]}`);
+    const corners: number[] = [];
+    for (let i = 1; i <= size; i++) corners.push(cells.number(i));
+    faces.add(corners, lines.number);
   }
   return faces.meshOf(cloud);
 }

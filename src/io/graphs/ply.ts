@@ -3,8 +3,8 @@ import { InputError } from '../../core/errors.ts';
 import { quote } from '../../core/faults.ts';
 import type { PointCloud } from '../../persistence/sample.ts';
 import { DataFile, Lines } from '../file.ts';
+import { Cells } from '../table/cells.ts';
 import { NumberList } from '../table/number-list.ts';
-import { toNumber } from '../table/numbers.ts';
 import { FaceList } from './faces.ts';
 
 interface PlyElement {
@@ -77,7 +77,7 @@ export function readPly(file: DataFile, vertexColumn: string | undefined): Point
     kind: 'points',
     name: file.stem,
     dimension: axes.length,
-    coordinates: coordinates.view().slice(),
+    coordinates: coordinates.view(),
     ...(vertexColumn !== undefined && { vertexValues: values.view() }),
   });
 }
@@ -100,16 +100,17 @@ function elementsOf(header: string): PlyElement[] {
 
 function textSource(body: DataFile): NumberSource {
   const lines = new Lines(body);
-  let words: string[] | undefined;
+  const cells = new Cells(body, ' ');
   let taken = 0;
+  let hasRow = false;
   return {
     next() {
-      words ??= lines.nextFilled()?.split(/\s+/) ?? [];
-      return toNumber(words[taken++] ?? '');
+      if (taken++ === 0) hasRow = cells.takeWords(lines);
+      return hasRow ? cells.number(taken - 1) : Number.NaN;
     },
     endRow() {
-      const isWhole = taken === words?.length;
-      [words, taken] = [undefined, 0];
+      const isWhole = hasRow && taken === cells.count;
+      taken = 0;
       return isWhole;
     },
   };

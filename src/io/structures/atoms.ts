@@ -22,7 +22,9 @@ export function structureOf(file: DataFile, atoms: readonly Atom[], rest: Partia
   if (atoms.length === 0) throw new InputError(`${file.name}: ${rest.name || 'a structure'} has no atoms`);
   checkLimit(file.name, atoms.length, MAX_POINTS, 'atoms');
   const coordinates = new Float64Array(3 * atoms.length);
-  for (const [i, { position }] of atoms.entries()) coordinates.set(position, 3 * i);
+  for (let i = 0; i < atoms.length; i++) {
+    for (let k = 0; k < 3; k++) coordinates[3 * i + k] = atoms[i].position[k];
+  }
   const given = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== undefined));
   return {
     kind: 'points',
@@ -35,8 +37,9 @@ export function structureOf(file: DataFile, atoms: readonly Atom[], rest: Partia
 }
 
 /** The position with these parts of the cell's vectors. */
-export function fromFractions([a, b, c]: readonly number[], cell: ArrayLike<number>): number[] {
-  return [0, 1, 2].map((k) => a * cell[k] + b * cell[3 + k] + c * cell[6 + k]);
+export function fromFractions(fractions: readonly number[], cell: ArrayLike<number>): number[] {
+  const along = (k: number): number => fractions[0] * cell[k] + fractions[1] * cell[3 + k] + fractions[2] * cell[6 + k];
+  return [along(0), along(1), along(2)];
 }
 
 /** For formats whose cell is most often a protein's, or a mere box. Says that it is passed over, if it is. */
@@ -90,8 +93,9 @@ export class Records extends Lines {
 
   /** The first `count` words as finite numbers. */
   numbers(words: readonly (string | undefined)[], count: number, what: string): number[] {
-    const numbers = words.slice(0, count).map((word) => toNumber(word ?? ''));
-    if (numbers.length === count && numbers.every(Number.isFinite)) return numbers;
+    const numbers = new Array<number>(count);
+    for (let i = 0; i < count; i++) numbers[i] = toNumber(words[i] ?? '');
+    if (numbers.every(Number.isFinite)) return numbers;
     throw this.fault(`expected ${what}, but found ${quote(words.join(' ').trim())}`);
   }
 
@@ -105,5 +109,7 @@ export class Records extends Lines {
 
 /** Fields of equal width, as Fortran writes them. */
 export function fields(line: string, start: number, width: number, count = 3): string[] {
-  return Array.from({ length: count }, (_, i) => line.slice(start + i * width, start + (i + 1) * width).trim());
+  const found: string[] = [];
+  for (let at = start; found.length < count; at += width) found.push(line.slice(at, at + width).trim());
+  return found;
 }

@@ -54,7 +54,7 @@ class Block {
   /** Without its uncertainty, as in 5.431(2). */
   number(name: string, row = 0, otherwise?: number): number {
     const text = this.text(name, row);
-    const value = text ? toNumber(text.replace(/\(\d*\)$/, '')) : otherwise;
+    const value = text ? toNumber(text.endsWith(')') ? text.replace(/\(\d*\)$/, '') : text) : otherwise;
     if (value !== undefined && Number.isFinite(value)) return value;
     const place = this.rows(name) > 1 ? ` in row ${row + 1}` : '';
     throw new InputError(
@@ -74,19 +74,24 @@ class Block {
   }
 
   sites(axes: string): Site[] {
-    return Array.from({ length: this.rows(`atom_site_${axes}_x`) }, (_, row) => {
-      const text = (name: string): string => this.text(`atom_site_${name}`, row);
-      const residue = ['auth_asym_id', 'label_asym_id', 'auth_seq_id', 'label_seq_id', 'pdbx_pdb_ins_code'];
-      const group = text('disorder_group').replace(/^0$/, '');
-      const alternative = text('label_alt_id') || (text('disorder_assembly') && group);
+    // A name that is put together for each row would be hashed for each.
+    const residue = ['auth_asym_id', 'label_asym_id', 'auth_seq_id', 'label_seq_id', 'pdbx_pdb_ins_code'].map(
+      (name) => `atom_site_${name}`,
+    );
+    const coordinates = [...'xyz'].map((axis) => `atom_site_${axes}_${axis}`);
+    return Array.from({ length: this.rows(coordinates[0]) }, (_, row) => {
+      const text = (name: string): string => this.text(name, row);
+      const group = text('atom_site_disorder_group').replace(/^0$/, '');
+      const assembly = text('atom_site_disorder_assembly');
+      const alternative = text('atom_site_label_alt_id') || (assembly && group);
       const occupancy = this.number('atom_site_occupancy', row, 1);
       // SHELX names no assemblies, so occupancy alone decides, and of two equal parts the even one gives way.
       const givesWay = !alternative && group !== '' && Number(group) % 2 === 0 && occupancy === 0.5;
       return {
-        element: elementOfSite(text('type_symbol'), text('label')),
-        position: [...'xyz'].map((axis) => this.number(`atom_site_${axes}_${axis}`, row)),
+        element: elementOfSite(text('atom_site_type_symbol'), text('atom_site_label')),
+        position: coordinates.map((name) => this.number(name, row)),
         occupancy: givesWay ? 0 : occupancy,
-        assembly: alternative && (text('disorder_assembly') || residue.map(text).join()),
+        assembly: alternative && (assembly || residue.map(text).join()),
         alternative,
       };
     });

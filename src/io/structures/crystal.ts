@@ -27,7 +27,7 @@ export function cellOf(file: DataFile, parameters: readonly number[]): Float64Ar
 }
 
 /** Keeps of each assembly the alternative with the highest mean occupancy, or the first of equals, as fully there. */
-export function likeliestAlternatives(file: DataFile, sites: readonly Site[]): Site[] {
+export function likeliestAlternatives(file: DataFile, sites: readonly Site[]): readonly Site[] {
   const assemblies = new Map<string | undefined, Map<string, { total: number; count: number }>>();
   for (const { assembly, alternative, occupancy } of sites) {
     if (!alternative) continue;
@@ -42,6 +42,7 @@ export function likeliestAlternatives(file: DataFile, sites: readonly Site[]): S
     chosen.set(assembly, means.reduce((best, other) => (other.mean > best.mean + 1e-9 ? other : best)).name);
     file.warn('of alternate locations, only the most occupied are kept');
   }
+  if (chosen.size === 0) return sites;
   return sites.flatMap((site) => {
     if (!site.alternative || !chosen.has(site.assembly)) return site;
     return chosen.get(site.assembly) === site.alternative ? { ...site, occupancy: 1 } : [];
@@ -51,8 +52,8 @@ export function likeliestAlternatives(file: DataFile, sites: readonly Site[]): S
 interface Place {
   readonly fractions: readonly number[];
   readonly element: string;
-  /** The sites that share it, so that each counts once however many operators fix it. */
-  readonly sites: Set<Site>;
+  /** The last site that was found here. Each counts once, however many operators fix it. */
+  site: Site | undefined;
   occupancy: number;
 }
 
@@ -70,11 +71,16 @@ export function fillCell(
   const bins = [0, 3, 6].map((at) => Math.min(1000, Math.ceil(Math.hypot(...cell.subarray(at, at + 3)) / BIN_LENGTH)));
   const grid = new Map<number, Place[]>();
   // A bin, or with `steps` one of the eight that meet nearest to the position.
-  const binOf = (fractions: readonly number[], steps = 0): number =>
-    fractions.reduce((key, fraction, k) => {
-      const step = (steps >> k) & 1 ? ((fraction * bins[k]) % 1 < 0.5 ? -1 : 1) : 0;
-      return key * bins[k] + ((Math.floor(fraction * bins[k]) + step + bins[k]) % bins[k]);
-    }, 0);
+  const binOf = (fractions: readonly number[], steps = 0): number => {
+    let key = 0;
+    for (let k = 0; k < 3; k++) {
+      const scaled = fractions[k] * bins[k];
+      const bin = Math.floor(scaled);
+      const step = (steps >> k) & 1 ? (scaled - bin < 0.5 ? -1 : 1) : 0;
+      key = key * bins[k] + ((bin + step + bins[k]) % bins[k]);
+    }
+    return key;
+  };
   const places: Place[] = [];
   for (const site of sites.toSorted((a, b) => b.occupancy - a.occupancy)) {
     const {
@@ -85,27 +91,28 @@ export function fillCell(
     if (occupancy < FULL)
       file.warn('some sites are partly occupied: each goes to its main element, or is left out if under half full');
     for (const operator of operators) {
-      const fractions = operator
-        .map(([a, b, c, shift]) => a * x + b * y + c * z + shift)
-        .map((value) => value - Math.floor(value));
+      const fractions = operator.map((row) => {
+        const value = row[0] * x + row[1] * y + row[2] * z + row[3];
+        return value - Math.floor(value);
+      });
       const isHere = (place: Place): boolean => {
-        const offset = fractions.map((value, k) => value - place.fractions[k] - Math.round(value - place.fractions[k]));
-        return (
-          Math.hypot(...fromFractions(offset, cell)) <
-          (occupancy < FULL && place.occupancy < FULL ? SPLIT_SITE : SAME_SITE)
-        );
+        const apart = (k: number): number =>
+          fractions[k] - place.fractions[k] - Math.round(fractions[k] - place.fractions[k]);
+        const offset = fromFractions([apart(0), apart(1), apart(2)], cell);
+        const reach = occupancy < FULL && place.occupancy < FULL ? SPLIT_SITE : SAME_SITE;
+        return offset[0] ** 2 + offset[1] ** 2 + offset[2] ** 2 < reach ** 2;
       };
       let place: Place | undefined;
       for (let steps = 0; steps < 8 && !place; steps++) place = grid.get(binOf(fractions, steps))?.find(isHere);
       if (!place) {
-        place = { fractions, element, sites: new Set(), occupancy: 0 };
+        place = { fractions, element, site: undefined, occupancy: 0 };
         places.push(place);
         if (!grid.get(binOf(fractions))?.push(place)) grid.set(binOf(fractions), [place]);
       }
       if (place.element !== element && occupancy >= FULL)
         file.warn('atoms of two elements lie on one site, which goes to the first');
-      if (!place.sites.has(site)) place.occupancy += occupancy;
-      place.sites.add(site);
+      if (place.site !== site) place.occupancy += occupancy;
+      place.site = site;
     }
   }
   return places

@@ -37,17 +37,22 @@ export function parseOperator(file: DataFile, text: string): Operator {
   throw new InputError(`${file.name}: ${quote(text)} is not a symmetry operator`);
 }
 
+const squeezed = (text: string): string => text.replace(/[\s_]/g, '').toLowerCase();
+
+/** Of two names that are spelt alike, the first counts. */
+const GROUP_INDICES = new Map(
+  Object.entries<number>(SpacegroupNameToIndexMap)
+    .map(([name, index]) => [squeezed(name), index] as const)
+    .reverse(),
+);
+
 /** By Hermann–Mauguin symbol. `parameters` are the cell's, which tell some settings apart. */
 export function operatorsOfGroup(file: DataFile, name: string, [, , , alpha, , gamma]: readonly number[]): Operator[] {
-  const squeezed = (text: string): string => text.replace(/[\s_]/g, '').toLowerCase();
   // The tables call the hexagonal setting of a rhombohedral group H.
   const own = squeezed(name).replace(/^r([^:]*)(:[hr])?$/, gamma === 120 ? 'h$1' : 'r$1');
   // A short monoclinic symbol has b as its unique axis.
   const spellings = [own, ...(alpha === 90 && gamma === 90 ? [`${own[0]}1${own.slice(1)}1`] : [])];
-  const entries = Object.entries<number>(SpacegroupNameToIndexMap);
-  const [index] = spellings.flatMap((spelling) =>
-    entries.filter(([known]) => squeezed(known) === spelling).map(([, place]) => place),
-  );
+  const [index] = spellings.flatMap((spelling) => GROUP_INDICES.get(spelling) ?? []);
   if (index === undefined || TWO_ORIGINS.includes(getSpacegroupNumberFromIndex(index) % 1000)) {
     throw new InputError(
       `${file.name}: the space group ${quote(name)} does not settle the symmetry; save the file as a CIF that lists its operators`,

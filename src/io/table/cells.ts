@@ -2,9 +2,10 @@
 import type { DataFile, Lines } from '../file.ts';
 import type { Delimiter } from '../options.ts';
 import { DecimalScanner } from './decimal.ts';
+import { toNumber } from './numbers.ts';
 import { isFilled, type Row, split, toRow } from './rows.ts';
 
-const [LINE_FEED, RETURN, SPACE, QUOTE, HASH, LAST_ASCII] = [10, 13, 32, 34, 35, 127];
+const [LINE_FEED, RETURN, SPACE, QUOTE, HASH, BACKSLASH, LAST_ASCII] = [10, 13, 32, 34, 35, 92, 127];
 /** Longer ones are left to the reader of any line, which has the limits. */
 const MOST_CELLS = 1 << 19;
 const LONGEST_CELL = 120;
@@ -66,6 +67,11 @@ export class Cells {
     return column >= 0 && column < this.#scanned && !Number.isNaN(this.values[column]);
   }
 
+  /** NaN if it is none. A file that may have decimal commas needs a `NumberReader`. */
+  number(column: number): number {
+    return this.hasNumber(column) ? this.values[column] : toNumber(this.text(column));
+  }
+
   isFilled(column: number): boolean {
     if (column < 0 || column >= this.#scanned) return isFilled(this.text(column));
     const start = this.#bounds[2 * column];
@@ -80,17 +86,20 @@ export class Cells {
     this.#scanned = 0;
   }
 
-  /** For cells that are parted by white space: takes the next line that is not blank, if there is one. */
-  takeWords(lines: Lines): boolean {
-    while (lines.scan(this)) if (this.count > 0) return true;
-    const line = lines.nextFilled();
-    if (line !== undefined) this.hold(toRow(split(line, ' '), lines.number));
-    return line !== undefined;
+  /** For cells that are parted by white space: takes the next line that has `wordsOf` its own, if there is one. */
+  takeWords(lines: Lines, wordsOf = (line: string): string[] => split(line, ' ')): boolean {
+    do {
+      if (lines.scan(this)) continue;
+      const line = lines.next();
+      if (line === undefined) return false;
+      this.hold(toRow(wordsOf(line.trim()), lines.number));
+    } while (this.count === 0);
+    return true;
   }
 
   /**
    * Takes the line that begins at `start` and returns the place of its line feed, which it must have. Returns -1 unless
-   * the line is plain: ASCII with no `#`, and with quotation marks only around whole cells.
+   * the line is plain: ASCII with no `#` or backslash, and with quotation marks only around whole cells.
    */
   scan(start: number, line: number): number {
     const bytes = this.#bytes;
@@ -117,7 +126,7 @@ export class Cells {
       let { value } = decimal;
       for (code = bytes[at]; isQuoted ? code !== QUOTE : code !== delimiter && code !== LINE_FEED; code = bytes[++at]) {
         if (!isQuoted && (isSpaced ? code <= SPACE : code === RETURN && bytes[at + 1] === LINE_FEED)) break;
-        if (code === QUOTE || code === HASH || code === LINE_FEED || code > LAST_ASCII) return -1;
+        if (code === QUOTE || code === HASH || code === BACKSLASH || code === LINE_FEED || code > LAST_ASCII) return -1;
         if (code !== SPACE) value = Number.NaN;
       }
       if (at - from > LONGEST_CELL) return -1;

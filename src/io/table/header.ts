@@ -125,7 +125,11 @@ function judge(rows: readonly Row[], delimiter: Delimiter | undefined): JudgedLi
       isData: isComment ? isNamedRow : !isTitle,
       isComplete: isComplete(row),
       isPlainHeader:
-        !isSpaced && width > 1 && new Set(cells).size === width && cells.slice(1).every((cell) => /^\S/.test(cell)),
+        !isSpaced &&
+        !hasNumber &&
+        width > 1 &&
+        new Set(cells).size === width &&
+        cells.slice(1).every((cell) => /^\S/.test(cell)),
       isSpaced,
     };
   });

@@ -58,9 +58,10 @@ function splitQuoted(parser: Papa.Parser, first: string, ahead: string[], lines:
 function findDelimiter(head: string): Delimiter {
   const sample = head.length > SAMPLE_LENGTH ? head.slice(0, SAMPLE_LENGTH).replace(/\n[^\n]*$/, '') : head;
   // Marks do not count in R's [1,], in quoted cells or in comments.
-  const lines = sample
-    .replace(/\[\d*,\d*\]|"[^"\n]*"|(?<=^|[,;\t])"[^"]{0,1000}"(?=[,;\t\r\n])/gm, 'x')
-    .replace(/(^|[ \t])#( .*)?$/gm, '')
+  const unquoted = /["[]/.test(sample)
+    ? sample.replace(/\[\d*,\d*\]|"[^"\n]*"|(?<=^|[,;\t])"[^"]{0,1000}"(?=[,;\t\r\n])/gm, 'x')
+    : sample;
+  const lines = (unquoted.includes('#') ? unquoted.replace(/(^|[ \t])#( .*)?$/gm, '') : unquoted)
     .split('\n')
     .filter((line) => /[^\s,;]/.test(line));
   const data = lines.slice((lines.length - 1) >> 1).slice(-8);

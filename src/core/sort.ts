@@ -1,4 +1,4 @@
-// Each loop has a function to itself: V8 compiles a function again for every long loop that it enters cold.
+import { inBlocks } from './blocks.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Bytes a value that sorting takes, with its result. */
@@ -6,119 +6,193 @@ export const SORT_BYTES = 16;
 
 const INSERTION_LIMIT = 24;
 const MOST_DIGIT_BITS = 11;
-const places = new Int32Array(1 << MOST_DIGIT_BITS);
-const extremes = new Float64Array(2);
-
-/** Indices, each with the whole number that it is sorted by. */
-interface Keyed {
-  readonly order: Int32Array;
-  readonly keys: Int32Array;
-}
+/** For each pass, the count of each digit, and then its next place. */
+const places = new Int32Array(3 << MOST_DIGIT_BITS);
+/** The least value, the greatest, and the scale of the keys. */
+const range = new Float64Array(3);
 
 /** The indices of finite values, in ascending order of value. Equal values keep their order. */
 export function sortedOrder(values: Float64Array, workspace: Workspace): Int32Array {
-  const count = values.length;
-  const order = workspace.indices(count);
-  const [keys, spareOrder, spareKeys] = workspace.scratch(count);
-  sortRange(values, { order, keys }, { order: spareOrder, keys: spareKeys }, 0, count);
+  const order = workspace.ints(values.length);
+  sortInto(order, values, values.length, workspace);
   return order;
 }
 
-// Radix sort on the values rounded to some bits more than it takes to count them, and again wherever those tie.
-function sortRange(values: Float64Array, main: Keyed, spare: Keyed, start: number, end: number): void {
-  findExtremes(values, main.order, start, end);
-  const range = extremes[1] - extremes[0];
-  if (!(range > 0)) return;
-  const passes = end - start < 2 ** 16 ? 2 : 3;
-  const bits = passes === 3 ? 10 : Math.min(MOST_DIGIT_BITS, (38 - Math.clz32(end - start)) >> 1);
-  const scale = (2 ** (passes * bits) - 1) ** 2 / range;
-  if (scale === 0 || scale === Infinity) {
-    main.order.subarray(start, end).sort((a, b) => values[a] - values[b]);
-    return;
-  }
-  let [from, to] = passes === 2 ? [main, spare] : [spare, main];
-  roundValues(values, main.order, from, start, end, scale);
-  for (let shift = 0; shift < passes * bits; shift += bits, [from, to] = [to, from]) {
-    places.fill(0, 0, 1 << bits);
-    countDigits(from.keys, start, end, shift, (1 << bits) - 1);
-    accumulate(start, 1 << bits);
-    scatter(from, to, start, end, shift, (1 << bits) - 1);
-  }
-  for (let tie = sortShortTies(values, main, start, end); tie < end; ) {
-    const after = endOfTie(main.keys, tie, end);
-    sortRange(values, main, spare, tie, after);
-    tie = sortShortTies(values, main, after, end);
-  }
+/** As `sortedOrder`, for the first `count` values. */
+export function sortInto(order: Int32Array, values: Float64Array, count: number, workspace: Workspace): void {
+  new Sorter(values, order, workspace.scratch(count)).sort(0, count);
 }
 
-function findExtremes(values: Float64Array, order: Int32Array, start: number, end: number): void {
-  extremes[0] = Infinity;
-  extremes[1] = -Infinity;
-  for (let i = start; i < end; i++) {
-    const value = values[order[i]];
-    if (value < extremes[0]) extremes[0] = value;
-    if (value > extremes[1]) extremes[1] = value;
+/** Radix sort on the values rounded to some bits more than it takes to count them, and again where that fell short. */
+class Sorter {
+  readonly #values: Float64Array;
+  // Each pass moves the indices and their keys to the spare arrays, and swaps the two.
+  #order: Int32Array;
+  #keys: Int32Array;
+  #spareOrder: Int32Array;
+  #spareKeys: Int32Array;
+  #isNumbered = false;
+  #bits = 0;
+  #pass = 0;
+  #first = 0;
+  /** Where the list of misplaced entries ends in #spareOrder. */
+  #listEnd = 0;
+
+  constructor(values: Float64Array, order: Int32Array, scratch: readonly Int32Array[]) {
+    this.#values = values;
+    this.#order = order;
+    this.#keys = scratch[0];
+    this.#spareOrder = scratch[1];
+    this.#spareKeys = scratch[2];
   }
-}
 
-// The square root spreads out small values, which squared radii crowd together.
-function roundValues(
-  values: Float64Array,
-  order: Int32Array,
-  to: Keyed,
-  start: number,
-  end: number,
-  scale: number,
-): void {
-  const { order: copy, keys } = to;
-  const least = extremes[0];
-  for (let i = start; i < end; i++) {
-    copy[i] = order[i];
-    keys[i] = Math.sqrt((values[order[i]] - least) * scale);
-  }
-}
-
-function countDigits(keys: Int32Array, start: number, end: number, shift: number, mask: number): void {
-  for (let i = start; i < end; i++) places[(keys[i] >> shift) & mask]++;
-}
-
-function accumulate(start: number, digits: number): void {
-  for (let digit = 0, place = start; digit < digits; digit++) {
-    const count = places[digit];
-    places[digit] = place;
-    place += count;
-  }
-}
-
-function scatter(from: Keyed, to: Keyed, start: number, end: number, shift: number, mask: number): void {
-  const { order, keys } = from;
-  const { order: nextOrder, keys: nextKeys } = to;
-  for (let i = start; i < end; i++) {
-    const place = places[(keys[i] >> shift) & mask]++;
-    nextOrder[place] = order[i];
-    nextKeys[place] = keys[i];
-  }
-}
-
-// Sorts runs of equal keys by insertion, up to the first long one. Returns where that starts.
-function sortShortTies(values: Float64Array, { order, keys }: Keyed, start: number, end: number): number {
-  for (let i = start + 1, first = start; i < end; i++) {
-    if (keys[i] !== keys[first]) {
-      first = i;
-      continue;
+  sort(start: number, end: number): void {
+    range[0] = Infinity;
+    range[1] = -Infinity;
+    inBlocks(this, this.#findExtremes, start, end);
+    this.#isNumbered = true;
+    if (!(range[1] > range[0])) return;
+    const passes = end - start < 2 ** 16 ? 2 : 3;
+    const bits = passes === 3 ? 10 : Math.min(MOST_DIGIT_BITS, (40 - Math.clz32(end - start)) >> 1);
+    const greatestKey = (1 << (passes * bits)) - 1;
+    range[2] = (greatestKey * greatestKey) / (range[1] - range[0]);
+    if (range[2] === 0 || range[2] === Infinity) {
+      this.#order.subarray(start, end).sort((a, b) => this.#values[a] - this.#values[b]);
+      return;
     }
-    if (i - first > INSERTION_LIMIT) return first;
-    for (let at = i; at > first && values[order[at - 1]] > values[order[at]]; at--) {
-      const index = order[at];
-      order[at] = order[at - 1];
-      order[at - 1] = index;
+    if (passes === 3) {
+      this.#spareOrder.set(this.#order.subarray(start, end), start);
+      this.#swap();
+    }
+    this.#bits = bits;
+    this.#pass = passes;
+    places.fill(0, 0, 3 << bits);
+    inBlocks(this, this.#countDigits, start, end);
+    for (let pass = 0; pass < passes; pass++) {
+      this.#pass = pass;
+      this.#first = start;
+      inBlocks(this, this.#accumulate, pass << bits, (pass + 1) << bits);
+      inBlocks(this, this.#scatter, start, end);
+      this.#swap();
+    }
+    this.#first = start;
+    this.#listEnd = start;
+    inBlocks(this, this.#listMisplaced, start, end);
+    for (let listed = this.#listEnd; listed > start; ) listed = this.#sortTie(listed, start, end);
+  }
+
+  #swap(): void {
+    const order = this.#order;
+    const keys = this.#keys;
+    this.#order = this.#spareOrder;
+    this.#keys = this.#spareKeys;
+    this.#spareOrder = order;
+    this.#spareKeys = keys;
+  }
+
+  #findExtremes(start: number, end: number): void {
+    const values = this.#values;
+    const order = this.#order;
+    const isNumbered = this.#isNumbered;
+    let least = range[0];
+    let most = range[1];
+    for (let i = start; i < end; i++) {
+      if (!isNumbered) order[i] = i;
+      const value = values[order[i]];
+      if (value < least) least = value;
+      if (value > most) most = value;
+    }
+    range[0] = least;
+    range[1] = most;
+  }
+
+  // The square root spreads out small values, which squared radii crowd together.
+  #countDigits(start: number, end: number): void {
+    const values = this.#values;
+    const order = this.#order;
+    const keys = this.#keys;
+    const bits = this.#bits;
+    const digits = 1 << bits;
+    const hasThird = this.#pass === 3;
+    const counts = places;
+    const least = range[0];
+    const scale = range[2];
+    for (let i = start; i < end; i++) {
+      const key = Math.sqrt((values[order[i]] - least) * scale) | 0;
+      keys[i] = key;
+      counts[key & (digits - 1)]++;
+      counts[digits | ((key >> bits) & (digits - 1))]++;
+      if (hasThird) counts[(digits << 1) | ((key >> bits) >> bits)]++;
     }
   }
-  return end;
-}
 
-function endOfTie(keys: Int32Array, start: number, end: number): number {
-  let after = start;
-  while (after < end && keys[after] === keys[start]) after++;
-  return after;
+  #accumulate(start: number, end: number): void {
+    let place = this.#first;
+    for (let digit = start; digit < end; digit++) {
+      const count = places[digit];
+      places[digit] = place;
+      place += count;
+    }
+    this.#first = place;
+  }
+
+  #scatter(start: number, end: number): void {
+    const order = this.#order;
+    const keys = this.#keys;
+    const nextOrder = this.#spareOrder;
+    const nextKeys = this.#spareKeys;
+    const shift = this.#pass * this.#bits;
+    const table = this.#pass << this.#bits;
+    const next = places;
+    const mask = (1 << this.#bits) - 1;
+    for (let i = start; i < end; i++) {
+      const key = keys[i];
+      const place = next[table | ((key >> shift) & mask)]++;
+      nextOrder[place] = order[i];
+      nextKeys[place] = key;
+    }
+  }
+
+  // Lists the entries that are less than the one before. The first is compared with itself.
+  #listMisplaced(start: number, end: number): void {
+    const values = this.#values;
+    const order = this.#order;
+    const keys = this.#keys;
+    const list = this.#spareOrder;
+    let listEnd = this.#listEnd;
+    for (let i = start, before = Math.max(start - 1, this.#first); i < end; before = i++) {
+      if (keys[i] !== keys[before]) continue;
+      list[listEnd] = i;
+      listEnd += +(values[order[i]] < values[order[before]]);
+    }
+    this.#listEnd = listEnd;
+  }
+
+  // Sorts the run of equal keys around the last listed entry, and returns the end of the list without that run's
+  // entries. What is left of the list lies before the run, so it is not overwritten.
+  #sortTie(listEnd: number, start: number, end: number): number {
+    const values = this.#values;
+    const order = this.#order;
+    const keys = this.#keys;
+    let rest = listEnd - 1;
+    let first = this.#spareOrder[rest];
+    let after = first;
+    const key = keys[first];
+    while (first > start && keys[first - 1] === key) first--;
+    while (after < end && keys[after] === key) after++;
+    while (rest > start && this.#spareOrder[rest - 1] > first) rest--;
+    if (after - first > INSERTION_LIMIT) {
+      this.sort(first, after);
+      // The run's new keys could match those of the run before it.
+      keys[first] = key;
+      return rest;
+    }
+    for (let i = first + 1; i < after; i++) {
+      const index = order[i];
+      let at = i;
+      for (; at > first && values[order[at - 1]] > values[index]; at--) order[at] = order[at - 1];
+      order[at] = index;
+    }
+    return rest;
+  }
 }

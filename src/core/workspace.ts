@@ -1,3 +1,4 @@
+import { inBlocks, SHORT_BLOCK } from './blocks.ts';
 import { InputError } from './errors.ts';
 import type { Tick } from './tick.ts';
 
@@ -21,6 +22,8 @@ export interface Allowance {
 
 const UNLIMITED: Allowance = { name: '', reserved: 0, limit: Infinity, remedy: '' };
 const SLAB_BYTES = 1 << 19;
+/** Entries of a long loop between two reports of progress. */
+export const PROGRESS_STEP = 2048;
 
 /**
  * Memory and progress for one sample at a time. Small arrays are cut from one slab, which the next sample reuses,
@@ -111,6 +114,14 @@ export class Workspace {
   /** Reports how much of the stage is done. */
   progress(fraction: number): void {
     this.#tick(this.#stageStart + fraction * (this.#stageEnd - this.#stageStart));
+  }
+
+  /** Runs a stage's loop in short blocks, and reports its progress. */
+  inSteps<Owner>(owner: Owner, loop: (this: Owner, start: number, end: number) => void, count: number): void {
+    for (let start = 0; start < count; start += PROGRESS_STEP) {
+      if (start > 0) this.progress(start / count);
+      inBlocks(owner, loop, start, Math.min(start + PROGRESS_STEP, count), SHORT_BLOCK);
+    }
   }
 
   // Under a high limit, an array can be too long for 32-bit indices, or for the runtime.

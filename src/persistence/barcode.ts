@@ -22,6 +22,8 @@ export class BarList {
   readonly #cutOff: number[] = [];
   /** The points of the bars' births and of their deaths, if they are wanted. */
   readonly #simplices: [number[], number[]] | undefined;
+  /** Bars that came in bulk and needed no check. They go before the others. */
+  readonly #bulk: Float64Array[] = [];
   #points: Float64Array;
   #length = 0;
   #essentialEnd = Infinity;
@@ -32,7 +34,7 @@ export class BarList {
     this.#minPersistence = rules.minPersistence;
     this.#workspace = workspace;
     this.#simplices = rules.simplices ? [[], []] : undefined;
-    this.#points = workspace.floats(256);
+    this.#points = workspace.floats(64);
   }
 
   /** Adds a bar. One that outlives the filtration dies at Infinity. */
@@ -41,6 +43,15 @@ export class BarList {
     if (end <= birth || birth === NEVER || end - birth < this.#minPersistence) return;
     if (this.#threshold < death) this.#cutOff.push(this.#length / 2);
     this.#push(birth, end);
+  }
+
+  /** Adds bars of positive length, with no -0. The array must not change before `finish`. */
+  addAll(points: Float64Array): void {
+    if (this.#threshold === Infinity && this.#minPersistence === 0 && !this.#simplices && !points.includes(NEVER)) {
+      this.#bulk.push(points);
+    } else {
+      for (let i = 0; i < points.length; i += 2) this.add(points[i], points[i + 1]);
+    }
   }
 
   /** As `add`, with the points of the simplices that create and kill the bar. */
@@ -52,7 +63,7 @@ export class BarList {
     if (death <= this.#threshold) this.trace(before + 1, deathPoints);
   }
 
-  /** The births and deaths so far, in turn. */
+  /** The births and deaths that `add` has kept, in turn. */
   get values(): Float64Array {
     return this.#points.subarray(0, this.#length);
   }
@@ -76,11 +87,16 @@ export class BarList {
   }
 
   finish(): Bars {
-    const [birthPoints, deathPoints] = (this.#simplices ?? []).map((sparse) =>
-      new Int32Array((SIMPLEX_WIDTH * this.#length) / 2).map((_, i) => sparse[i] ?? -1),
-    );
-    const points = this.#points.slice(0, this.#length);
-    const bars = { dimension: this.#dimension, points, ...(birthPoints && { birthPoints, deathPoints }) };
+    const parts = [...this.#bulk, this.values];
+    const points = new Float64Array(parts.reduce((sum, { length }) => sum + length, 0));
+    for (let i = 0, at = 0; i < parts.length; at += parts[i++].length) points.set(parts[i], at);
+    let bars: Bars = { dimension: this.#dimension, points };
+    if (this.#simplices) {
+      const [birthPoints, deathPoints] = this.#simplices.map((sparse) =>
+        new Int32Array((SIMPLEX_WIDTH * this.#length) / 2).map((_, i) => sparse[i] ?? -1),
+      );
+      bars = { ...bars, birthPoints, deathPoints };
+    }
     if (this.#cutOff.length === 0) return bars;
     const cutOff = new Uint8Array(this.#length / 2);
     for (const bar of this.#cutOff) cutOff[bar] = 1;

@@ -22,6 +22,11 @@ export interface FiltrationDefinition<Form extends Sample = Sample> {
   usefulDimension(sample: Form, settings: FiltrationSettings): number;
   /** `top` is the highest homology dimension wanted. */
   plan(sample: Form, filtration: Filtration, top: number): SamplePlan;
+  /** Imports the code that computes it, which a call has no use for if it takes another filtration. */
+  load(): Promise<Computation<Form>>;
+}
+
+export interface Computation<Form extends Sample = Sample> {
   /** Adds the bars to `barcode`. */
   compute(item: PlannedSample<Form>, barcode: Barcode, workspace: Workspace): ComputeNotes;
 }

@@ -3,9 +3,7 @@ import { InputError } from '../core/errors.ts';
 import { checkOptions } from '../core/options.ts';
 import type { Diagram } from '../diagram/diagram.ts';
 import type { Filtration } from '../diagram/filtration.ts';
-import { FILTRATIONS } from './filtrations.ts';
-import { memoryLimitOf, PERSISTENCE_OPTIONS, type PersistenceOptions, settingsOf } from './options.ts';
-import { defaultKind, settingsFor } from './prepare.ts';
+import { PERSISTENCE_OPTIONS, type PersistenceOptions } from './options.ts';
 import type { Sample, SampleInput } from './sample.ts';
 import { toSample } from './validate.ts';
 
@@ -42,16 +40,4 @@ export async function diagramsOfSamples(
 ): Promise<SampleDiagram[]> {
   // Loaded on demand, so that a page that starts from diagrams does without the filtrations.
   return (await import('./batch.ts')).singleDiagrams(context, samples, options, newItems);
-}
-
-/** H0 to H2, less those that the samples cannot have or that would cost too much. */
-export function usefulDimensions(samples: readonly Sample[], options: PersistenceOptions): number[] {
-  const settings = settingsOf(options);
-  const top = samples.reduce((least, given) => {
-    const kind = options.filtration ?? defaultKind(given, settings);
-    const definition = FILTRATIONS[kind];
-    const sample = definition.prepare(given, settingsFor(given, kind, settings), memoryLimitOf(options));
-    return Math.min(least, definition.usefulDimension(sample, settings));
-  }, 2);
-  return [0, 1, 2].slice(0, Math.max(top, 0) + 1);
 }

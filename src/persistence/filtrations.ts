@@ -2,7 +2,7 @@ import { checkAtLeast, InputError } from '../core/errors.ts';
 import type { Filtration, FiltrationKind } from '../diagram/filtration.ts';
 import { alpha } from './alpha/definition.ts';
 import { cubical, series } from './cubical/definition.ts';
-import type { FiltrationDefinition } from './definition.ts';
+import type { Computation, FiltrationDefinition } from './definition.ts';
 import { extended, lowerStar } from './graph/definition.ts';
 import type { FiltrationSettings } from './options.ts';
 import { isGraph } from './prepare.ts';
@@ -17,7 +17,10 @@ const sublevel: FiltrationDefinition = {
   prepare: (sample, ...rest) => formOf(sample).prepare(sample, ...rest),
   usefulDimension: (sample, ...rest) => formOf(sample).usefulDimension(sample, ...rest),
   plan: (sample, ...rest) => formOf(sample).plan(sample, ...rest),
-  compute: (item, ...rest) => formOf(item.sample).compute(item, ...rest),
+  async load() {
+    const [ofGraph, ofSeries]: Computation[] = await Promise.all([lowerStar.load(), series.load()]);
+    return { compute: (item, ...rest) => (isGraph(item.sample) ? ofGraph : ofSeries).compute(item, ...rest) };
+  },
 };
 
 export const FILTRATIONS: Readonly<Record<FiltrationKind, FiltrationDefinition>> = {

@@ -1,8 +1,9 @@
 import type { AnyTask, Task } from '../compute/task.ts';
 import { Workspace } from '../core/workspace.ts';
 import type { Bars } from '../diagram/diagram.ts';
+import type { FiltrationKind } from '../diagram/filtration.ts';
 import { emptyBarcode } from './barcode.ts';
-import type { ComputeNotes } from './definition.ts';
+import type { Computation, ComputeNotes } from './definition.ts';
 import { FILTRATIONS } from './filtrations.ts';
 import type { PlannedSample } from './plan.ts';
 
@@ -10,34 +11,30 @@ export interface SampleBars extends ComputeNotes {
   readonly bars: Bars[];
 }
 
-export interface TaskLimits {
+export interface DiagramsSetup {
   /** In bytes. */
   readonly memoryLimit: number;
-  /** A chunk stops after this many seconds, and returns the outcomes that it has. */
-  readonly patience: number;
+  readonly kinds: readonly FiltrationKind[];
 }
 
-const OUT_OF_PATIENCE = new Error('the chunk took too long');
+const computations = {} as Record<FiltrationKind, Computation>;
 
-export const diagramsTask: Task<TaskLimits, readonly PlannedSample[], SampleBars[]> = {
+export async function loadComputations({ kinds }: DiagramsSetup): Promise<void> {
+  for (const kind of kinds) computations[kind] ??= await FILTRATIONS[kind].load();
+}
+
+export const diagramsTask: Task<DiagramsSetup, readonly PlannedSample[], SampleBars[]> = {
   name: 'diagrams',
-  prepare({ memoryLimit, patience }) {
+  load: loadComputations,
+  prepare({ memoryLimit }) {
     const workspace = new Workspace();
     return (items, tick) => {
-      const deadline = performance.now() + 1000 * patience;
-      const onProgress = (fraction: number): void => {
-        if (performance.now() > deadline) throw OUT_OF_PATIENCE;
-        if (items.length === 1) tick(fraction);
-      };
       const outcomes: SampleBars[] = [];
-      try {
-        for (const item of items) {
-          const { reserved, remedy } = item.plan;
-          workspace.begin({ name: item.sample.name, reserved, limit: memoryLimit, remedy }, onProgress);
-          outcomes.push(computeItem(item, workspace));
-        }
-      } catch (error) {
-        if (error !== OUT_OF_PATIENCE) throw error;
+      const onProgress = (fraction: number): void => tick((outcomes.length + fraction) / items.length);
+      for (const item of items) {
+        const { reserved, remedy } = item.plan;
+        workspace.begin({ name: item.sample.name, reserved, limit: memoryLimit, remedy }, onProgress);
+        outcomes.push(computeItem(item, workspace));
       }
       return outcomes;
     };
@@ -53,7 +50,7 @@ function computeItem(item: PlannedSample, workspace: Workspace): SampleBars {
     { dimensions: item.dimensions, threshold: end, minPersistence, simplices: item.simplices },
     workspace,
   );
-  const { bars: own, subsampleError, rejected } = FILTRATIONS[kind].compute(item, barcode, workspace);
+  const { bars: own, subsampleError, rejected } = computations[kind].compute(item, barcode, workspace);
   const bars = own ?? Array.from(barcode.values(), (list) => list.finish());
   return { bars, subsampleError, rejected };
 }

@@ -58,6 +58,11 @@ export function firstOutside(values: Float64Array, least: number, most: number):
   return -1;
 }
 
+// `includes` is a built-in loop, which needs no compiling.
+function firstNaN(values: Float64Array): number {
+  return values.includes(Number.NaN) ? values.findIndex(Number.isNaN) : -1;
+}
+
 export function describeCoordinate(index: number, dimension: number): string {
   return `coordinate ${(index % dimension) + 1} of point ${Math.floor(index / dimension) + 1}`;
 }
@@ -74,7 +79,7 @@ function checkPoints(cloud: PointCloud): PointCloud {
   if (elements && elements.length !== count) {
     throw new InputError(`${name} has ${count} points but ${elements.length} chemical symbols`);
   }
-  const bad = firstOutside(coordinates, -Infinity, Infinity);
+  const bad = firstNaN(coordinates);
   if (bad >= 0) throw new InputError(`${name}: ${describeCoordinate(bad, dimension)} is not a finite number`);
   return {
     kind: 'points',
@@ -192,7 +197,7 @@ function checkGrid(grid: Grid): Grid {
   if (!isShape || shape.reduce((product, length) => product * length, 1) !== values.length) {
     throw new InputError(`${name}: ${values.length} values do not fill the shape ${JSON.stringify(shape)}`);
   }
-  const bad = firstOutside(values, -Infinity, Infinity);
+  const bad = firstNaN(values);
   if (bad >= 0) throw new InputError(`${name}: value ${bad + 1} is not a finite number`);
   return { kind: 'grid', name, shape, values };
 }

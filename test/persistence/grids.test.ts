@@ -108,3 +108,91 @@ test.each([[[70, 80]], [[9, 10, 11]]])(
     assertDiagram((await persistenceDiagrams([grid], { dimensions }))[0], textbookCubical(grid), 0);
   },
 );
+
+const gridOf = (shape, valueAt) => ({
+  kind: 'grid',
+  name: 'grid',
+  shape,
+  values: new Float64Array(shape.reduce((a, b) => a * b)).map((_, index) => valueAt(index)),
+});
+
+/** Bars by union-find on all the pixels: of components through corners, and of holes through sides and the outside. */
+function pixelBars({ shape: [rows, columns], values }) {
+  const sweep = (sign, reach) => {
+    const outside = values.length;
+    const levelOf = (pixel) => (pixel === outside ? -Infinity : sign * values[pixel]);
+    const parents = new Int32Array(outside + 1).fill(-1).fill(outside, outside);
+    const rootOf = (pixel) => {
+      let at = pixel;
+      for (; parents[at] !== at; at = parents[at]) parents[at] = parents[parents[at]];
+      return at;
+    };
+    const bars = [];
+    for (const pixel of [...values.keys()].sort((a, b) => levelOf(a) - levelOf(b) || 0)) {
+      parents[pixel] = pixel;
+      for (let step = 0; step < 9; step++) {
+        const [down, right] = [Math.floor(step / 3) - 1, (step % 3) - 1];
+        const [row, column] = [Math.floor(pixel / columns) + down, (pixel % columns) + right];
+        const other = row >= 0 && row < rows && column >= 0 && column < columns ? row * columns + column : outside;
+        if (Math.abs(down) + Math.abs(right) > reach || parents[other] < 0 || (sign > 0 && other === outside)) continue;
+        const [a, b] = [rootOf(pixel), rootOf(other)];
+        const [older, younger] = levelOf(a) < levelOf(b) ? [a, b] : [b, a];
+        if (a !== b && levelOf(younger) < levelOf(pixel)) bars.push([values[younger], values[pixel]]);
+        parents[younger] = older;
+      }
+    }
+    return bars;
+  };
+  return [
+    [...sweep(1, 2), [values.reduce((a, b) => Math.min(a, b)), Infinity]],
+    sweep(-1, 1).map((bar) => bar.reverse()),
+  ];
+}
+
+const sorted = (bars) => bars.map(String).sort();
+
+test('union-find on all the pixels agrees with the textbook reduction', () => {
+  const draws = randomPoints(13 * 17, 1, 5);
+  const grid = gridOf([13, 17], (index) => Math.floor(5 * draws[index][0]));
+  expect(pixelBars(grid).map(sorted)).toEqual(textbookCubical(grid).slice(0, 2).map(sorted));
+});
+
+const textures = {
+  noise: (x) => x,
+  binary: (x) => +(x < 0.55),
+  masked: (x) => (x < 0.4 ? Infinity : Math.floor(9 * x)),
+  'noisy rings': (x, row, column) => Math.round(9 * Math.cos(Math.hypot(row - 128, column - 120) / 9) + 2 * x) + 20,
+  'a widening zigzag': (_, row, column) => (1 + row + column) * ((row + column) % 2 ? 1 : -1),
+};
+
+test.each([
+  [257, 131],
+  [140, 260],
+  [2, 9000],
+  [7000, 3],
+])('an image of %i × %i, which takes several tiles, has the bars of its pixels', async (rows, columns) => {
+  const draws = randomPoints(rows * columns, 1, rows);
+  for (const [name, texture] of Object.entries(textures)) {
+    const grid = gridOf([rows, columns], (i) => texture(draws[i][0], Math.floor(i / columns), i % columns));
+    const expected = pixelBars(grid).map(sorted);
+    for (const dimensions of [[0, 1], [0], [1]]) {
+      const [diagram] = await persistenceDiagrams([grid], { dimensions });
+      for (const dimension of dimensions) expect(sorted(barsOf(diagram, dimension)), name).toEqual(expected[dimension]);
+    }
+  }
+});
+
+test('a large volume has the bars of the image that it repeats, and the same bars along any axis', async () => {
+  const draws = randomPoints(48 ** 3, 1, 6).map(([x]) => Math.floor(50 * x));
+  const barsIn = async (grid) => {
+    const [diagram] = await persistenceDiagrams([grid], { dimensions });
+    return dimensions.map((dimension) => sorted(barsOf(diagram, dimension)));
+  };
+  const image = gridOf([200, 250], (i) => draws[i]);
+  expect(await barsIn(gridOf([200, 2, 250], (i) => draws[250 * Math.floor(i / 500) + (i % 250)]))).toEqual([
+    ...pixelBars(image).map(sorted),
+    [],
+  ]);
+  const turned = (i) => draws[48 ** 2 * (i % 48) + Math.floor(i / 48)];
+  expect(await barsIn(gridOf([48, 48, 48], turned))).toEqual(await barsIn(gridOf([48, 48, 48], (i) => draws[i])));
+});

@@ -4,7 +4,7 @@
 
 import type { Workspace } from '../../core/workspace.ts';
 import type { CellComplex } from '../reduction/complex.ts';
-import type { FilteredGraph } from '../reduction/components.ts';
+import type { FilteredGraph } from '../reduction/union-find.ts';
 import type { Delaunay } from './delaunay.ts';
 import { centredRadius, squaredHalfLength, triangleRadius } from './radii.ts';
 
@@ -15,9 +15,6 @@ export interface Vertices {
   /** Whether the complex should be able to name each cell's vertices. */
   readonly traced?: boolean;
 }
-
-/** Bytes that the complex and its reduction take for each Delaunay cell, in the plane and in space. */
-export const BYTES_PER_CELL = [130, 240];
 
 /** The facets of the finite cells, each once. */
 interface Facets {

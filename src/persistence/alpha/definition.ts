@@ -1,14 +1,11 @@
 import { InputError } from '../../core/errors.ts';
 import type { FiltrationDefinition } from '../definition.ts';
 import { latticeOf } from '../periodic/lattice.ts';
-import { periodicPersistence } from '../periodic/periodic.ts';
 import { withoutVacuum } from '../periodic/vacuum.ts';
-import { NANOSECOND, planSubsampled, pointCount, type SamplePlan } from '../plan.ts';
+import { NANOSECOND, planSubsampled, type SamplePlan } from '../plan.ts';
 import { preparePoints } from '../prepare.ts';
 import type { PointCloud } from '../sample.ts';
-import { subsample } from '../subsample.ts';
-import { alphaPersistence } from './alpha.ts';
-import { BYTES_PER_CELL } from './complex.ts';
+import { BYTES_PER_CELL } from './memory.ts';
 
 export const alpha: FiltrationDefinition<PointCloud> = {
   settings: ['window', 'delay', 'stride', 'subsample', 'elements', 'vacuum'],
@@ -33,12 +30,7 @@ export const alpha: FiltrationDefinition<PointCloud> = {
   usefulDimension: ({ dimension }) => dimension - 1,
   plan: (cloud, filtration) =>
     planSubsampled(cloud, filtration, (size) => (cloud.cell ? planPeriodic(size) : planAlpha(size, cloud.dimension))),
-  compute({ sample: whole, filtration }, barcode, workspace) {
-    const { sample, subsampleError } = subsample(whole, filtration, (radius) => radius, workspace);
-    if (pointCount(sample) > 0)
-      (whole.cell ? periodicPersistence : alphaPersistence)(sample as PointCloud, barcode, workspace);
-    return { subsampleError };
-  },
+  load: () => import('./compute.ts'),
 };
 
 function planAlpha(size: number, dimension: number): SamplePlan {

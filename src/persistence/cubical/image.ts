@@ -1,237 +1,216 @@
 // Sublevel persistence of an image whose pixels are closed squares. Components grow through corners as the level
 // rises; by duality, holes are the components that grow through sides as it falls. Most pixels only extend a basin
-// that is already there, so just the saddles between basins are sorted and merged.
+// that is already there, so just the saddles between basins are sorted and merged. That is done tile by tile, which
+// leaves a small graph of the basins that reach a seam.
 
+import { sortInto } from '../../core/sort.ts';
 import type { Workspace } from '../../core/workspace.ts';
-import type { Barcode } from '../barcode.ts';
+import type { Barcode, BarList } from '../barcode.ts';
+import { mergeComponents } from '../reduction/components.ts';
+import { Pairs } from '../reduction/pairs.ts';
+import { type Direction, FALLING, followLeads, RISING, SHARED, UnionFind } from '../reduction/union-find.ts';
 import {
-  BLOCK,
-  type Direction,
-  FALLING,
-  type FilteredGraph,
-  mergeComponents,
-  RISING,
-} from '../reduction/components.ts';
+  cellValues,
+  downhill,
+  highEnds,
+  type Image,
+  linkValues,
+  lowEnds,
+  OUTSIDE,
+  TILE_CELLS,
+  TILE_SIDE,
+  Tile,
+  uphill,
+} from './tile.ts';
 
-export const BYTES_PER_PIXEL = 56;
+const order = /* @__PURE__ */ new Int32Array(3 * TILE_CELLS);
+const joined = /* @__PURE__ */ new Uint8Array(3 * TILE_CELLS);
+const putOff = /* @__PURE__ */ new Int32Array(TILE_CELLS);
+const marks = /* @__PURE__ */ new Uint8Array(TILE_CELLS + 1);
+/** For each cell, its node in the graph of the seams, or 0. */
+const nodes = /* @__PURE__ */ new Int32Array(TILE_CELLS + 1);
 
-/** The eight neighbours, clockwise from the one above, as row and column steps. Even ones share a side. */
-const RING = [
-  [-1, 0],
-  [-1, 1],
-  [0, 1],
-  [1, 1],
-  [1, 0],
-  [1, -1],
-  [0, -1],
-  [-1, -1],
-];
+const OUTSIDE_NODE = 1;
 
-/**
- * For each set of neighbours that are lower, one neighbour from each group that is already joined when the pixel
- * enters. Each takes four bits, and has 8 added to tell it from none.
- */
-function groupTable(direction: Direction): Int32Array {
-  return new Int32Array(256).map((_, lower) => {
-    const isLower = (place: number): boolean => ((lower >> (place & 7)) & 1) === 1;
-    let groups = 0;
-    for (let place = 0; place < 8; place++) {
-      const isSide = place % 2 === 0;
-      const startsGroup =
-        direction === RISING
-          ? isLower(place) && !isLower(place - 1) && !(isSide && isLower(place - 2))
-          : isSide && !isLower(place) && (isLower(place - 1) || isLower(place - 2));
-      if (startsGroup) groups = (groups << 4) | 8 | place;
-    }
-    // A group that goes all the way round has no start.
-    const hasNeighbour = direction === RISING ? lower !== 0 : (lower & 0x55) !== 0x55;
-    return groups === 0 && hasNeighbour ? 8 : groups;
-  });
-}
-
-export function imagePersistence(values: Float64Array, columns: number, barcode: Barcode, workspace: Workspace): void {
-  const rows = (values.length / columns) | 0;
-  const width = columns + 2;
-  const image = { values, rows, width, lower: workspace.bytes((rows + 2) * width) };
-  // Three rows at a time, in a frame at Infinity.
-  const band = workspace.floats(3 * width).fill(Infinity);
-  for (let row = 0; row <= rows; row++) {
-    band.copyWithin(0, width);
-    if (row < rows) band.set(values.subarray(row * columns, (row + 1) * columns), 2 * width + 1);
-    else band.fill(Infinity, 2 * width);
-    if (row > 0) compareRow(band, width, image.lower, (row - 1) * width);
+export function imagePersistence(image: Image, barcode: Barcode, workspace: Workspace): void {
+  const { rows, columns } = image;
+  // Tiles are square unless the image is narrow.
+  const height = Math.min(rows, Math.floor(TILE_CELLS / (Math.min(columns, TILE_SIDE) + 2)) - 2);
+  const width = Math.min(columns, Math.floor(TILE_CELLS / (height + 2)) - 2);
+  const seams = new Seams(image, height, width);
+  // Holes come first: a link that joins two of them closes a loop, and so cannot join components.
+  const sweeps: Sweep[] = [];
+  for (const [dimension, bars] of barcode) {
+    if (dimension === 0 || (dimension === 1 && rows > 2))
+      sweeps.unshift(new Sweep(dimension ? FALLING : RISING, bars, seams, workspace));
   }
-  const components = barcode.get(0);
-  const holes = barcode.get(1);
-  const basins = new Basins(image, workspace);
-  workspace.stage(2 / 3);
-  if (holes) basins.settle(mergeComponents(basins.graph(FALLING), FALLING, holes, workspace));
+  let lowest = Infinity;
+  workspace.stage(0.9);
+  for (let top = 0; top < rows && sweeps.length > 0; top += height) {
+    workspace.progress(top / rows);
+    for (let left = 0; left < columns; left += width) {
+      const tile = new Tile(image, top, left, Math.min(height, rows - top), Math.min(width, columns - left));
+      lowest = Math.min(lowest, tile.lowest);
+      const sides = seams.sidesOf(tile);
+      sortInto(order, linkValues, tile.linkCount, workspace);
+      joined.fill(0, 0, tile.linkCount);
+      for (const sweep of sweeps) sweep.addTile(tile, sides);
+    }
+  }
   workspace.stage(1);
-  if (!components) return;
-  const graph = basins.graph(RISING);
-  mergeComponents(graph, RISING, components, workspace);
-  components.addEssential(lowest(graph.nodeValues));
+  for (const sweep of sweeps) sweep.finish();
+  barcode.get(0)?.addEssential(lowest);
 }
 
-export function lowest(values: Float64Array): number {
-  let least = Infinity;
-  for (let i = 0; i < values.length; i++) if (values[i] < least) least = values[i];
-  return least;
+/** One side of a tile: a line of its own pixels, and beside it a line of the ring, which is two cells longer. */
+interface Side {
+  readonly length: number;
+  readonly step: number;
+  readonly ownCell: number;
+  readonly ringCell: number;
+  /** The nodes of the lines' first cells. They are 0 at the border of the image. */
+  readonly ownNode: number;
+  readonly ringNode: number;
 }
 
-/** Pixels are numbered as if the image had a frame, one pixel wide. */
-interface Framed {
-  readonly values: Float64Array;
-  readonly rows: number;
-  readonly width: number;
-  /** For each pixel, a bit for each neighbour that is lower. Of two equal pixels, the earlier is lower. */
-  readonly lower: Uint8Array;
-}
+/** Numbers the pixels on the two sides of each seam, line after line. */
+class Seams {
+  readonly image: Image;
+  readonly nodeCount: number;
+  readonly #height: number;
+  readonly #width: number;
+  readonly #firstUpright: number;
 
-function compareRow(band: Float64Array, width: number, lower: Uint8Array, offset: number): void {
-  for (let at = width + 1; at < 2 * width - 1; at++) {
-    const value = band[at];
-    lower[offset + at] =
-      +(band[at - width] <= value) |
-      (+(band[at - width + 1] <= value) << 1) |
-      (+(band[at + 1] < value) << 2) |
-      (+(band[at + width + 1] < value) << 3) |
-      (+(band[at + width] < value) << 4) |
-      (+(band[at + width - 1] < value) << 5) |
-      (+(band[at - 1] <= value) << 6) |
-      (+(band[at - width - 1] <= value) << 7);
+  constructor(image: Image, height: number, width: number) {
+    const { rows, columns } = image;
+    this.image = image;
+    this.#height = height;
+    this.#width = width;
+    this.#firstUpright = OUTSIDE_NODE + 2 + 2 * (Math.ceil(rows / height) - 1) * columns;
+    this.nodeCount = this.#firstUpright + 2 * (Math.ceil(columns / width) - 1) * rows;
+  }
+
+  sidesOf({ top, left, height, width, stride }: Tile): Side[] {
+    const { rows, columns } = this.image;
+    const above = OUTSIDE_NODE + 2 + (2 * (top / this.#height) - 1) * columns + left;
+    const before = this.#firstUpright + (2 * (left / this.#width) - 1) * rows + top;
+    return [
+      side(width, 1, stride + 1, -stride, top > 0 ? above : 0, -columns),
+      side(width, 1, height * stride + 1, stride, top + height < rows ? above + columns : 0, columns),
+      side(height, stride, stride + 1, -1, left > 0 ? before : 0, -rows),
+      side(height, stride, stride + width, 1, left + width < columns ? before + rows : 0, rows),
+    ];
   }
 }
 
-const GROUPS = new Map<Direction, Int32Array>();
-
-function groupsIn(direction: Direction): Int32Array {
-  const groups = GROUPS.get(direction) ?? groupTable(direction);
-  GROUPS.set(direction, groups);
-  return groups;
+function side(length: number, step: number, cell: number, cellsOut: number, node: number, nodesOut: number): Side {
+  const ringNode = node > 0 ? node + nodesOut - 1 : 0;
+  return { length, step, ownCell: cell, ringCell: cell + cellsOut - step, ownNode: node | 0, ringNode: ringNode | 0 };
 }
 
-/**
- * Finds the basins of one direction at a time. Basin 0 is the frame. Both directions have the same saddles, with as
- * many links at each.
- */
-class Basins {
-  readonly #image: Framed;
-  /** The step to a neighbour, by its four bits in the table of groups. */
-  readonly #steps: Int32Array;
-  /** For each pixel, a pixel nearer to the source of its basin, or the negative of the basin's number. */
-  readonly #leads: Int32Array;
-  /** Last pixel first, which is the order that a falling level meets equal ones. */
-  readonly #saddles: Int32Array;
-  readonly #nodeValues: Float64Array;
-  readonly #linkValues: Float64Array;
-  readonly #ends: Int32Array;
-  #saddleCount = 0;
+/** One direction. What the tiles put off makes the graph of the seams. */
+class Sweep {
+  readonly #direction: Direction;
+  readonly #bars: BarList;
+  readonly #workspace: Workspace;
+  readonly #pairs: Pairs;
+  readonly #tileLeads: Int32Array;
+  readonly #tileEnds: Int32Array;
+  readonly #unionFind: UnionFind;
+  #nodeValues: Float64Array;
+  #leads: Int32Array;
+  #linkValues: Float64Array;
+  #ends: Int32Array;
+  #nodeCount: number;
+  #linkCount = 0;
 
-  constructor(image: Framed, workspace: Workspace) {
-    const { values, rows, width, lower } = image;
-    this.#image = image;
-    this.#steps = workspace.ints(16);
-    for (const [place, [row, column]] of RING.entries()) this.#steps[8 | place] = row * width + column;
-    // These have room for the worst case. Pages that stay unwritten take no memory.
-    this.#leads = workspace.ints(lower.length);
-    this.#saddles = workspace.ints(lower.length);
-    this.#nodeValues = workspace.floats(values.length + 2).fill(Infinity, 0, 1);
-    this.#linkValues = workspace.floats(2 * values.length);
-    this.#ends = workspace.ints(4 * values.length);
-    for (let row = rows; row >= 1; row--) this.#findSaddles(groupsIn(FALLING), row * width + 1, (row + 1) * width - 1);
+  constructor(direction: Direction, bars: BarList, { image, nodeCount }: Seams, workspace: Workspace) {
+    this.#direction = direction;
+    this.#bars = bars;
+    this.#workspace = workspace;
+    // No two extrema share a side.
+    this.#pairs = new Pairs((image.values.length + 1) >> 1, bars, workspace);
+    this.#tileLeads = direction === RISING ? downhill : uphill;
+    this.#tileEnds = direction === RISING ? lowEnds : highEnds;
+    const graph = { nodeValues: cellValues, linkValues, ends: this.#tileEnds };
+    this.#unionFind = new UnionFind(graph, direction, { leads: this.#tileLeads, marks, joined, putOff }, this.#pairs);
+    this.#nodeValues = workspace.floats(2 * nodeCount);
+    this.#nodeValues[OUTSIDE_NODE] = Infinity;
+    this.#leads = workspace.ints(2 * nodeCount);
+    this.#linkValues = workspace.floats(nodeCount);
+    this.#ends = workspace.ints(2 * nodeCount);
+    this.#nodeCount = nodeCount;
   }
 
-  /** The basins, linked by the saddles. It is valid until the next call. */
-  graph(direction: Direction): FilteredGraph {
-    const { rows, width } = this.#image;
-    const groups = groupsIn(direction);
-    let basins = 1;
-    let links = 0;
-    for (let row = 1; row <= rows; row++) basins = this.#leadRow(groups, row, basins);
-    for (let row = rows; row >= 1; row--) this.#shortenLeads(row * width + 1, (row + 1) * width - 1);
-    for (let start = 0; start < this.#saddleCount; start += BLOCK) {
-      links = this.#link(groups, start, Math.min(start + BLOCK, this.#saddleCount), links);
+  addTile({ cellCount, linkCount }: Tile, sides: readonly Side[]): void {
+    marks.fill(0, 0, cellCount);
+    nodes.fill(0, 0, cellCount);
+    nodes[OUTSIDE] = OUTSIDE_NODE;
+    for (const side of sides) if (side.ownNode > 0 || this.#direction === FALLING) this.#markRing(side);
+    for (const side of sides) if (side.ownNode > 0) this.#share(side);
+    this.#unionFind.putOffCount = 0;
+    this.#unionFind.join(order.subarray(0, linkCount));
+    this.#keepPutOff(this.#unionFind.putOffCount);
+  }
+
+  finish(): void {
+    this.#pairs.send();
+    if (this.#linkCount > 0) {
+      const graph = {
+        nodeValues: this.#nodeValues.subarray(0, this.#nodeCount),
+        linkValues: this.#linkValues.subarray(0, this.#linkCount),
+        ends: this.#ends,
+      };
+      mergeComponents(graph, this.#direction, this.#bars, this.#workspace, { leads: this.#leads });
     }
-    return {
-      nodeValues: this.#nodeValues.subarray(0, basins),
-      linkValues: this.#linkValues.subarray(0, links),
-      ends: this.#ends,
-    };
   }
 
-  /** Drops the saddles whose every link joined two holes, since those cannot join components. */
-  settle(joined: Uint8Array): void {
-    const { lower } = this.#image;
-    const groupsOf = groupsIn(FALLING);
-    const saddles = this.#saddles;
-    const count = this.#saddleCount;
-    this.#saddleCount = 0;
-    for (let i = 0, link = 0; i < count; i++) {
-      let settled = 1;
-      for (let groups = groupsOf[lower[saddles[i]]] >> 4; groups !== 0; groups >>= 4) settled &= joined[link++];
-      saddles[this.#saddleCount] = saddles[i];
-      this.#saddleCount += 1 - settled;
+  #markRing({ length, step, ringCell, ringNode }: Side): void {
+    const leads = this.#tileLeads;
+    for (let i = 0, cell = ringCell; i < length + 2; i++, cell += step) {
+      marks[cell] = SHARED;
+      nodes[cell] = ringNode + i;
+      leads[cell] = (OUTSIDE - cell) * +(cellValues[cell] === Infinity);
     }
   }
 
-  #findSaddles(groupsOf: Int32Array, start: number, end: number): void {
-    const { lower } = this.#image;
-    const saddles = this.#saddles;
-    let count = this.#saddleCount;
-    for (let pixel = end - 1; pixel >= start; pixel--) {
-      saddles[count] = pixel;
-      count += +(groupsOf[lower[pixel]] > 15);
+  // The first pixel on a seam that leads to a basin lends it its node, and later ones lead to that node.
+  #share({ length, step, ownCell, ownNode }: Side): void {
+    for (let node = ownNode, cell = ownCell; node < ownNode + length; node++, cell += step) {
+      const root = followLeads(this.#tileLeads, cell);
+      if (nodes[root] === 0) nodes[root] = node;
+      marks[root] = SHARED;
+      this.#nodeValues[node] = cellValues[root];
+      this.#leads[node] = nodes[root] - node;
     }
-    this.#saddleCount = count;
   }
 
-  #leadRow(groupsOf: Int32Array, row: number, basinsBefore: number): number {
-    const { values, lower, width } = this.#image;
-    const steps = this.#steps;
-    const leads = this.#leads;
-    const nodeValues = this.#nodeValues;
-    let basins = basinsBefore;
-    for (let pixel = row * width + 1, at = (row - 1) * (width - 2), end = at + width - 2; at < end; pixel++, at++) {
-      const groups = groupsOf[lower[pixel]];
-      if (groups === 0) {
-        leads[pixel] = -basins;
-        nodeValues[basins++] = values[at];
-      } else {
-        leads[pixel] = pixel + steps[groups & 15];
+  #keepPutOff(count: number): void {
+    const workspace = this.#workspace;
+    if (this.#nodeCount + count > this.#leads.length) {
+      this.#leads = workspace.grown(this.#leads, this.#nodeCount + count);
+      this.#nodeValues = workspace.grown(this.#nodeValues, this.#leads.length);
+    }
+    if (this.#linkCount + count > this.#linkValues.length) {
+      this.#linkValues = workspace.grown(this.#linkValues, this.#linkCount + count);
+      this.#ends = workspace.grown(this.#ends, 2 * this.#linkValues.length);
+    }
+    this.#copyLinks(count);
+  }
+
+  #copyLinks(count: number): void {
+    const tileEnds = this.#tileEnds;
+    const ends = this.#ends;
+    const first = this.#linkCount;
+    for (let at = 0; at < 2 * count; at++) {
+      const cell = tileEnds[2 * putOff[at >> 1] + (at & 1)];
+      if (nodes[cell] === 0) {
+        nodes[cell] = this.#nodeCount;
+        this.#nodeValues[this.#nodeCount++] = cellValues[cell];
       }
+      ends[2 * first + at] = nodes[cell];
+      this.#linkValues[first + (at >> 1)] = linkValues[putOff[at >> 1]];
     }
-    return basins;
+    this.#linkCount += count;
   }
-
-  #shortenLeads(start: number, end: number): void {
-    const leads = this.#leads;
-    for (let pixel = start; pixel < end; pixel++) {
-      const lead = leads[pixel];
-      leads[pixel] = leads[lead ^ ((lead ^ pixel) & ((lead - 1) >> 31))];
-    }
-  }
-
-  #link(groupsOf: Int32Array, start: number, end: number, linksBefore: number): number {
-    const { values, lower, width } = this.#image;
-    let links = linksBefore;
-    for (let i = start; i < end; i++) {
-      const pixel = this.#saddles[i];
-      const value = values[pixel - width + 1 - 2 * ((pixel / width) | 0)];
-      const basin = basinOf(this.#leads, pixel);
-      for (let groups = groupsOf[lower[pixel]] >> 4; groups !== 0; groups >>= 4) {
-        this.#ends[2 * links] = basin;
-        this.#ends[2 * links + 1] = basinOf(this.#leads, pixel + this.#steps[groups & 15]);
-        this.#linkValues[links++] = value;
-      }
-    }
-    return links;
-  }
-}
-
-function basinOf(leads: Int32Array, pixel: number): number {
-  let lead = leads[pixel];
-  while (lead > 0) lead = leads[lead];
-  for (let at = pixel, next = leads[at]; next > 0; at = next, next = leads[at]) leads[at] = lead;
-  return 0 - lead;
 }

@@ -3,6 +3,10 @@ import { pointCount } from '../plan.ts';
 import { MISSING, TupleTable } from '../reduction/tuple-table.ts';
 import type { EdgeList, PointCloud } from '../sample.ts';
 
+export type Graph = EdgeList | PointCloud;
+
+export const topDimension = ({ kind }: Graph): number => (kind === 'edges' ? 1 : 2);
+
 /** A graph or mesh as a simplicial complex, with each simplex once. */
 export interface Skeleton {
   readonly size: number;
@@ -13,7 +17,7 @@ export interface Skeleton {
   readonly faceEdges: Int32Array;
 }
 
-export function skeletonOf(sample: EdgeList | PointCloud, workspace: Workspace): Skeleton {
+export function skeletonOf(sample: Graph, workspace: Workspace): Skeleton {
   const size = pointCount(sample);
   if (sample.kind === 'edges')
     return { size, ends: sample.ends, weights: sample.lengths, faceEdges: workspace.ints(0) };

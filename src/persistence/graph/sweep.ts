@@ -1,9 +1,9 @@
 // Persistence of a function on the vertices of a graph or mesh. A simplex enters with its highest vertex. For extended
 // persistence (Cohen-Steiner, Edelsbrunner and Harer), its cone then enters with its lowest, on the way back down.
 import { sortedOrder } from '../../core/sort.ts';
-import type { Workspace } from '../../core/workspace.ts';
+import { PROGRESS_STEP, type Workspace } from '../../core/workspace.ts';
 import { Classes, ZERO } from '../reduction/classes.ts';
-import { BLOCK, findRoot } from '../reduction/components.ts';
+import { findRoot } from '../reduction/union-find.ts';
 import { SpanningForest } from './forest.ts';
 import type { Skeleton } from './skeleton.ts';
 
@@ -58,7 +58,7 @@ export function sweep(
   const voidOf = workspace.ints(faceSteps.length);
   const faceOrder = sortedOrder(faceSteps, workspace);
   for (let i = 0; i < faceOrder.length; i++) {
-    if (i % BLOCK === 0) workspace.progress(i / faceOrder.length);
+    if (i % PROGRESS_STEP === 0) workspace.progress(i / faceOrder.length);
     const face = faceOrder[i];
     const edge = face - faceCount;
     if (edge < 0) for (let k = 0; k < 3; k++) terms[k] = loopOf[faceEdges[3 * face + k]];
@@ -98,7 +98,7 @@ function fallThroughGraph(
   const peaks = workspace.indices(size);
   const order = sortedOrder(fallingSteps, workspace);
   for (let i = 0; i < order.length; i++) {
-    if (i % BLOCK === 0) workspace.progress(i / order.length);
+    if (i % PROGRESS_STEP === 0) workspace.progress(i / order.length);
     const edge = order[i];
     const birth = forest.add(ends[2 * edge], ends[2 * edge + 1], risingSteps[edge]);
     const a = findRoot(peaks, ranks[ends[2 * edge]]);

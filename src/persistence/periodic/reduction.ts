@@ -2,8 +2,9 @@
 // xⁱyʲzᵏ, with x, y and z generic in a finite field. H0 and H2 need no arithmetic, and leave H1's births and deaths.
 import { MinHeap } from '../../core/min-heap.ts';
 import { sortedOrder } from '../../core/sort.ts';
-import type { Workspace } from '../../core/workspace.ts';
-import { type BarSink, BLOCK, type Direction, FALLING, type FilteredGraph, RISING } from '../reduction/components.ts';
+import { PROGRESS_STEP, type Workspace } from '../../core/workspace.ts';
+import { type BarSink, Pairs } from '../reduction/pairs.ts';
+import { type Direction, FALLING, type FilteredGraph, RISING } from '../reduction/union-find.ts';
 import { factorOf, inverse, multiply, PRIME } from './field.ts';
 
 /** Its last node is older than all others, and stands for every component that is infinite. */
@@ -59,6 +60,7 @@ function mergeFinite(
   };
   const order = sortedOrder(linkValues, workspace);
   if (direction === FALLING) order.reverse();
+  const pairs = new Pairs(nodeValues.length, bars, workspace);
   let count = 0;
   for (let i = 0; i < order.length; i++) {
     const link = order[i];
@@ -73,9 +75,10 @@ function mergeFinite(
     const younger = direction * nodeValues[a] > direction * nodeValues[b] ? a : b;
     parents[younger] = a === b ? infinite : a ^ b ^ younger;
     offsets[younger] = younger === b ? between : -between;
-    if (direction === RISING) bars?.add(nodeValues[younger], linkValues[link], younger, link);
-    else bars?.add(linkValues[link], nodeValues[younger], link, younger);
+    if (direction === RISING) pairs.add(nodeValues[younger], linkValues[link], younger, link);
+    else pairs.add(linkValues[link], nodeValues[younger], link, younger);
   }
+  pairs.send();
   return order.subarray(0, count);
 }
 
@@ -90,17 +93,19 @@ function pairLoops(
   const { skeleton, dual, facetEdges, sideShifts, isReversed } = complex;
   const rows = workspace.ints(skeleton.linkValues.length).fill(-1);
   for (let row = 0; row < edges.length; row++) rows[edges[row]] = row;
+  const pairs = new Pairs(facets.length, bars, workspace);
   const matrix = new ReducedColumns(edges.length, workspace);
   for (let i = 0; i < facets.length; i++) {
-    if (i % BLOCK === 0) workspace.progress(i / facets.length);
+    if (i % PROGRESS_STEP === 0) workspace.progress(i / facets.length);
     const facet = facets[i];
     for (let side = 3 * facet; side < 3 * facet + 3; side++) {
       const factor = factorOf(sideShifts[side]);
       if (rows[facetEdges[side]] >= 0) matrix.add(rows[facetEdges[side]], isReversed[side] ? PRIME - factor : factor);
     }
     const edge = edges[matrix.reduce()];
-    bars.add(skeleton.linkValues[edge], dual.linkValues[facet], edge, facet);
+    pairs.add(skeleton.linkValues[edge], dual.linkValues[facet], edge, facet);
   }
+  pairs.send();
 }
 
 class ReducedColumns {

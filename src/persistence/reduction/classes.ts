@@ -2,6 +2,7 @@
 // homology classes alive (Dey, Fan and Wang). A boundary whose sum is not zero ends its youngest class, which from
 // then on stands for the sum of the others. Sums are brought up to date when read, and kept so, as in the
 // retrospective reduction of Bauer, Bin Masood, Giunti, Houry, Kerber and Rathod.
+import { inBlocks } from '../../core/blocks.ts';
 import type { Workspace } from '../../core/workspace.ts';
 
 /** The node of the empty sum. */
@@ -31,8 +32,8 @@ export class Classes {
   #poolLength = 0;
   #ended = 0;
 
-  /** Starts with a class for each of these births. */
-  constructor(births: Float64Array, workspace: Workspace) {
+  /** Starts with a node for each of these births: a class, or the empty sum where `isZero` has a 1. */
+  constructor(births: Float64Array, workspace: Workspace, isZero?: Uint8Array) {
     const count = births.length;
     this.births = workspace.floats(count + 64);
     this.births[ZERO] = -Infinity;
@@ -41,9 +42,18 @@ export class Classes {
     this.#count = count + 1;
     this.#nodes = workspace.ints(FIELDS * (count + 64));
     this.#nodes[FIELDS * ZERO + STATE] = EMPTY;
-    this.#pool = workspace.ints(2 * count + 256);
-    this.#stack = workspace.ints(256);
-    this.#total = workspace.ints(256);
+    this.#pool = workspace.ints(8 * count + 1024);
+    this.#stack = workspace.ints(1024);
+    this.#total = workspace.ints(1024);
+    if (isZero)
+      inBlocks(
+        this.#nodes,
+        function (start, end) {
+          for (let i = start; i < end; i++) this[FIELDS * (i + 1) + STATE] = EMPTY * isZero[i];
+        },
+        0,
+        count,
+      );
   }
 
   /** One more than the highest node. */
@@ -77,103 +87,90 @@ export class Classes {
   /** Declares a sum to be a boundary. Returns the class that this ends, or ZERO if it was one already. */
   bound(terms: Int32Array, start: number, size: number): number {
     const length = this.#evaluate(terms, start, size);
-    const youngest = this.youngest(this.#total, 0, length);
-    if (youngest !== ZERO) this.end(youngest, this.#total, 0, length);
-    return youngest;
-  }
-
-  /** The youngest of some classes, or ZERO if there are none. */
-  youngest(terms: Int32Array, start: number, size: number): number {
+    if (length === 0) return ZERO;
     const { births } = this;
-    let youngest = ZERO;
-    for (let i = start; i < start + size; i++) {
-      const term = terms[i];
-      const isYounger =
-        +(births[term] > births[youngest]) | (+(births[term] === births[youngest]) & +(term > youngest));
-      youngest ^= (youngest ^ term) * isYounger;
+    const total = this.#total;
+    let at = 0;
+    for (let i = 1; i < length; i++) {
+      const birth = births[total[i]];
+      const latest = births[total[at]];
+      at ^= (at ^ i) & (0 - (+(birth > latest) | (+(birth >= latest) & +(total[i] > total[at]))));
     }
+    const youngest = total[at];
+    total[at] = total[length - 1];
+    this.#store(youngest, length - 1);
+    this.#ended++;
     return youngest;
   }
 
-  /** Ends a living class that occurs once in a boundary, making it the sum of the other terms. */
-  end(node: number, terms: Int32Array, start: number, size: number): void {
-    let length = 0;
-    for (let i = start; i < start + size; i++) {
-      this.#total[length] = terms[i];
-      length += +(terms[i] !== node) & +(terms[i] !== ZERO);
-    }
-    this.#store(node, length);
+  /** Ends a class as the sum of two older ones, out of turn. It is for use before any other sum is made. */
+  endAsSum(node: number, first: number, second: number): void {
+    const start = this.#poolLength;
+    const middle = start + +(first !== ZERO);
+    this.#pool[start] = first;
+    this.#pool[middle] = second;
+    this.#poolLength = middle + +(second !== ZERO);
+    this.#nodes[FIELDS * node + START] = start;
+    this.#nodes[FIELDS * node + STATE] = 1 + this.#poolLength - start;
     this.#ended++;
   }
 
-  #evaluate(terms: Int32Array, start: number, size: number): number {
-    const height = this.#pushStale(terms, start, size, 0);
-    if (height > 0) this.#refresh(height);
-    return this.#add(terms, start, size);
-  }
-
-  // Pushes the sums that may hold a class that has ended, and returns the new height of the stack.
-  #pushStale(terms: Int32Array, start: number, size: number, height: number): number {
-    if (height + size > this.#stack.length) this.#stack = this.#workspace.grown(this.#stack, height + size);
+  // Adds some nodes into #total, in living classes, and returns its length. First it rewrites the sums that may hold a
+  // class that has ended, deepest terms first, since chains can be far deeper than the call stack. The stack holds
+  // sums, with ZERO for the given one, and the complements of those whose terms are done.
+  // It is one function, so that V8 compiles it once, and not again within each caller.
+  #evaluate(given: Int32Array, givenStart: number, givenSize: number): number {
     const nodes = this.#nodes;
-    let top = height;
-    for (let i = start; i < start + size; i++) {
-      const at = FIELDS * terms[i];
-      this.#stack[top] = terms[i];
-      top += +(nodes[at + STATE] > EMPTY) & +(nodes[at + CHECKED] !== this.#ended);
-    }
-    return top;
-  }
-
-  // Rewrites the sums on the stack in living classes, deepest terms first. A complement on the stack is a sum whose
-  // terms are done. Chains can be far deeper than the call stack.
-  #refresh(firstHeight: number): void {
-    const nodes = this.#nodes;
-    for (let height = firstHeight; height > 0; ) {
-      const entry = this.#stack[--height];
+    const ended = this.#ended;
+    let stack = this.#stack;
+    let total = this.#total;
+    for (let entry = ZERO, height = 0; ; entry = stack[--height]) {
       const node = entry ^ (entry >> 31);
-      if (nodes[FIELDS * node + CHECKED] === this.#ended) continue;
-      const start = nodes[FIELDS * node + START];
-      const size = nodes[FIELDS * node + STATE] - 1;
-      if (entry > 0) {
-        this.#stack[height] = ~node;
-        height = this.#pushStale(this.#pool, start, size, height + 1);
-      } else {
-        this.#store(node, this.#add(this.#pool, start, size));
+      const isGiven = node === ZERO;
+      if (nodes[FIELDS * node + CHECKED] === ended && !isGiven) continue;
+      const terms = isGiven ? given : this.#pool;
+      const start = isGiven ? givenStart : nodes[FIELDS * node + START];
+      const end = start + (isGiven ? givenSize : nodes[FIELDS * node + STATE] - 1);
+      if (entry >= 0) {
+        if (height + end - start >= stack.length)
+          this.#stack = stack = this.#workspace.grown(stack, height + end - start + 1);
+        let top = height + 1;
+        for (let i = start; i < end; i++) {
+          const at = FIELDS * terms[i];
+          stack[top] = terms[i];
+          top += +(nodes[at + STATE] > EMPTY) & +(nodes[at + CHECKED] !== ended);
+        }
+        if (top > height + 1) {
+          stack[height] = ~node;
+          height = top;
+          continue;
+        }
       }
-    }
-  }
-
-  // Adds nodes that are up to date into #total, and returns its length.
-  #add(terms: Int32Array, start: number, size: number): number {
-    const nodes = this.#nodes;
-    let length = 0;
-    for (let i = start; i < start + size; i++) {
-      const term = terms[i];
-      const state = nodes[FIELDS * term + STATE];
-      if (length + state >= this.#total.length) this.#total = this.#workspace.grown(this.#total, length + state + 1);
-      if (state === ALIVE) length = this.#toggle(term, length);
-      for (let at = nodes[FIELDS * term + START], end = at + state - 1; at < end; at++) {
-        length = this.#toggle(this.#pool[at], length);
+      let count = 0;
+      for (let i = start; i < end; i++) {
+        const state = nodes[FIELDS * terms[i] + STATE];
+        if (count + state >= total.length) this.#total = total = this.#workspace.grown(total, count + state + 1);
+        // A living class is its own one term.
+        const parts = state === ALIVE ? terms : this.#pool;
+        const first = state === ALIVE ? i : nodes[FIELDS * terms[i] + START];
+        for (let at = first, last = first + Math.abs(state - 1); at < last; at++) {
+          // Parity is 0 for a class that is not yet in the total, then 3 while its count is odd and 2 while it is even.
+          const parity = nodes[FIELDS * parts[at] + PARITY];
+          total[count] = parts[at];
+          nodes[FIELDS * total[count] + PARITY] = (parity | 2) ^ 1;
+          count += +(parity === 0);
+        }
       }
+      let length = 0;
+      for (let i = 0; i < count; i++) {
+        const at = FIELDS * total[i] + PARITY;
+        total[length] = total[i];
+        length += nodes[at] & 1;
+        nodes[at] = 0;
+      }
+      if (isGiven) return length;
+      this.#store(node, length);
     }
-    const total = this.#total;
-    let kept = 0;
-    for (let i = 0; i < length; i++) {
-      const node = total[i];
-      total[kept] = node;
-      kept += nodes[FIELDS * node + PARITY] & 1;
-      nodes[FIELDS * node + PARITY] = 0;
-    }
-    return kept;
-  }
-
-  // Parity is 0 for a class that is not yet in #total, then 3 while its count is odd and 2 while it is even.
-  #toggle(node: number, length: number): number {
-    const parity = this.#nodes[FIELDS * node + PARITY];
-    this.#nodes[FIELDS * node + PARITY] = (parity | 2) ^ 1;
-    this.#total[length] = node;
-    return length + +(parity === 0);
   }
 
   // Makes a node the sum of the first `length` entries of #total.

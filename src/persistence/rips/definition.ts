@@ -3,10 +3,7 @@ import type { FiltrationDefinition } from '../definition.ts';
 import { planSubsampled, pointCount } from '../plan.ts';
 import { FORM_NAMES, preparePoints } from '../prepare.ts';
 import type { Grid, PointCloud, Sample } from '../sample.ts';
-import { subsample } from '../subsample.ts';
-import { traceEdges } from './critical-edges.ts';
 import { planRips } from './plan.ts';
-import { ripsPersistence } from './rips.ts';
 
 /** H2 takes time in the fourth power of the points, and beyond this it would outweigh the rest of a fit. */
 export const MOST_POINTS_FOR_H2 = 100;
@@ -32,19 +29,7 @@ export const rips: FiltrationDefinition<Exclude<Sample, Grid>> = {
     Math.min(pointCount(sample), subsample) > MOST_POINTS_FOR_H2 ? 1 : 2,
   plan: (sample, filtration, top) =>
     planSubsampled(sample, filtration, (size) => planRips(sample, size, filtration, top)),
-  compute({ sample: whole, filtration, plan, estimates, simplices }, barcode, workspace) {
-    // Cosine distance is half the square of a chord, which is a metric and is at most 2.
-    const bound = (radius: number): number =>
-      filtration.pointMetric === 'cosine' ? 4 * Math.sqrt(2 * radius) : 2 * radius;
-    const { sample, subsampleError } =
-      whole.kind === 'edges'
-        ? { sample: whole, subsampleError: undefined }
-        : subsample(whole, filtration, bound, workspace);
-    const input = { sample, filtration, search: plan.search, estimates };
-    const screened = pointCount(sample) > 0 && ripsPersistence(input, barcode, workspace);
-    if (simplices) traceEdges(sample, filtration.pointMetric, barcode, workspace);
-    return { subsampleError, rejected: estimates !== undefined && !screened };
-  },
+  load: () => import('./rips.ts'),
 };
 
 function checkDirections({ name, dimension, coordinates }: PointCloud): void {

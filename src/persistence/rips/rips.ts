@@ -1,22 +1,44 @@
 import type { Workspace } from '../../core/workspace.ts';
 import type { Filtration } from '../../diagram/filtration.ts';
 import type { Barcode } from '../barcode.ts';
+import type { ComputeNotes } from '../definition.ts';
 import { CloudMetric, MatrixMetric } from '../metric.ts';
+import { type PlannedSample, pointCount } from '../plan.ts';
 import type { Grid, Sample } from '../sample.ts';
+import { subsample } from '../subsample.ts';
+import { traceEdges } from './critical-edges.ts';
 import { allDistances, type Edges, edgesOfList, edgesOfMatrix, spanningEdges } from './edges.ts';
 import { type Estimates, screenedDistances } from './estimates.ts';
 import { nearbyEdges } from './nearby.ts';
 import { sweepEdges } from './sweep.ts';
 
-export interface RipsInput {
+interface RipsInput {
   readonly sample: Exclude<Sample, Grid>;
   readonly filtration: Filtration;
   readonly search: boolean;
   readonly estimates: Estimates | undefined;
 }
 
+export function compute(
+  { sample: whole, filtration, plan, estimates, simplices }: PlannedSample<Exclude<Sample, Grid>>,
+  barcode: Barcode,
+  workspace: Workspace,
+): ComputeNotes {
+  // Cosine distance is half the square of a chord, which is a metric and is at most 2.
+  const bound = (radius: number): number =>
+    filtration.pointMetric === 'cosine' ? 4 * Math.sqrt(2 * radius) : 2 * radius;
+  const { sample, subsampleError } =
+    whole.kind === 'edges'
+      ? { sample: whole, subsampleError: undefined }
+      : subsample(whole, filtration, bound, workspace);
+  const input = { sample, filtration, search: plan.search, estimates };
+  const screened = pointCount(sample) > 0 && ripsPersistence(input, barcode, workspace);
+  if (simplices) traceEdges(sample, filtration.pointMetric, barcode, workspace);
+  return { subsampleError, rejected: estimates !== undefined && !screened };
+}
+
 /** Returns whether the estimates were used. */
-export function ripsPersistence(input: RipsInput, barcode: Barcode, workspace: Workspace): boolean {
+function ripsPersistence(input: RipsInput, barcode: Barcode, workspace: Workspace): boolean {
   const onlyComponents = barcode.size === 1 && barcode.has(0);
   workspace.stage(onlyComponents ? 0.9 : 0.2);
   const screened = screenedEdges(input, workspace);

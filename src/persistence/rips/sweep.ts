@@ -4,13 +4,16 @@ import { sortedOrder } from '../../core/sort.ts';
 import type { Workspace } from '../../core/workspace.ts';
 import type { Barcode } from '../barcode.ts';
 import { ZERO } from '../reduction/classes.ts';
-import { BLOCK, findRoot } from '../reduction/components.ts';
+import { findRoot } from '../reduction/union-find.ts';
 import type { Edges } from './edges.ts';
 import { forecastMemory, LEAST_EDGES_TO_FORECAST } from './forecast.ts';
 import { type History, Homology } from './homology.ts';
 import { DenseLinks, type Links, SparseLinks } from './links.ts';
 import { LinkMatching, PIVOT } from './matching.ts';
 import { RankLists, RankMatrix, type Ranks } from './ranks.ts';
+
+/** Edges whose ends are fetched together. */
+const BLOCK = 1024;
 
 export function sweepEdges(edges: Edges, barcode: Barcode, workspace: Workspace): void {
   const sweep = new Sweep(edges, barcode, workspace);

@@ -1,7 +1,7 @@
 // Much of a first call goes to compiling. V8 compiles a long loop twice, once to enter it in mid-run, and again within
 // every hot caller. A loop that is called for a short block at a time, from one shared place, is compiled once.
 
-const BLOCK = 128;
+export const BLOCK = 128;
 /** For a loop that takes hundreds of steps an entry. */
 export const SHORT_BLOCK = 16;
 

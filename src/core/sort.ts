@@ -20,7 +20,7 @@ export function sortedOrder(values: Float64Array, workspace: Workspace): Int32Ar
 
 /** As `sortedOrder`, for the first `count` values. */
 export function sortInto(order: Int32Array, values: Float64Array, count: number, workspace: Workspace): void {
-  new Sorter(values, order, workspace.scratch(count)).sort(0, count);
+  new Sorter(values, order, workspace.scratch(count)).sort(0, count, false);
 }
 
 /** Radix sort on the values rounded to some bits more than it takes to count them, and again where that fell short. */
@@ -31,7 +31,7 @@ class Sorter {
   #keys: Int32Array;
   #spareOrder: Int32Array;
   #spareKeys: Int32Array;
-  #isNumbered = false;
+  #isNumbered = true;
   #bits = 0;
   #pass = 0;
   #first = 0;
@@ -46,11 +46,12 @@ class Sorter {
     this.#spareKeys = scratch[2];
   }
 
-  sort(start: number, end: number): void {
+  /** Unless the range `isNumbered`, its indices are first filled in. */
+  sort(start: number, end: number, isNumbered: boolean): void {
+    this.#isNumbered = isNumbered;
     range[0] = Infinity;
     range[1] = -Infinity;
     inBlocks(this, this.#findExtremes, start, end);
-    this.#isNumbered = true;
     if (!(range[1] > range[0])) return;
     const passes = end - start < 2 ** 16 ? 2 : 3;
     const bits = passes === 3 ? 10 : Math.min(MOST_DIGIT_BITS, (40 - Math.clz32(end - start)) >> 1);
@@ -122,7 +123,8 @@ class Sorter {
       keys[i] = key;
       counts[key & (digits - 1)]++;
       counts[digits | ((key >> bits) & (digits - 1))]++;
-      if (hasThird) counts[(digits << 1) | ((key >> bits) >> bits)]++;
+      const third = (digits << 1) | ((key >> bits) >> bits);
+      if (hasThird || i === start) counts[third]++;
     }
   }
 
@@ -182,7 +184,7 @@ class Sorter {
     while (after < end && keys[after] === key) after++;
     while (rest > start && this.#spareOrder[rest - 1] > first) rest--;
     if (after - first > INSERTION_LIMIT) {
-      this.sort(first, after);
+      this.sort(first, after, true);
       // The run's new keys could match those of the run before it.
       keys[first] = key;
       return rest;

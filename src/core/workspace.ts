@@ -116,11 +116,16 @@ export class Workspace {
     this.#tick(this.#stageStart + fraction * (this.#stageEnd - this.#stageStart));
   }
 
-  /** Runs a stage's loop in short blocks, and reports its progress. */
-  inSteps<Owner>(owner: Owner, loop: (this: Owner, start: number, end: number) => void, count: number): void {
+  /** Runs a stage's loop with `inBlocks`, and reports its progress. */
+  inSteps<Owner>(
+    owner: Owner,
+    loop: (this: Owner, start: number, end: number) => void,
+    count: number,
+    block: number = SHORT_BLOCK,
+  ): void {
     for (let start = 0; start < count; start += PROGRESS_STEP) {
       if (start > 0) this.progress(start / count);
-      inBlocks(owner, loop, start, Math.min(start + PROGRESS_STEP, count), SHORT_BLOCK);
+      inBlocks(owner, loop, start, Math.min(start + PROGRESS_STEP, count), block);
     }
   }
 

@@ -1,3 +1,4 @@
+import { inBlocks, SHORT_BLOCK } from '../../core/blocks.ts';
 import type { Workspace } from '../../core/workspace.ts';
 import type { Barcode } from '../barcode.ts';
 import { reduceComplex } from '../reduction/complex.ts';
@@ -35,7 +36,7 @@ function addFiniteBars(points: Points, barcode: Barcode, workspace: Workspace): 
   const delaunay = new Delaunay(xyz, independentPoints(xyz, space + 1), workspace);
   workspace.stage(1 / 2);
   for (let start = 1; start < count; start += POINTS_PER_STEP) {
-    insertPoints(delaunay, start, Math.min(start + POINTS_PER_STEP, count));
+    inBlocks(delaunay, delaunay.insert, start, Math.min(start + POINTS_PER_STEP, count), SHORT_BLOCK);
     // In space, the number of cells can grow as the square of the number of points.
     workspace.require(BYTES_PER_CELL[space - 2] * delaunay.cellCount);
     workspace.progress(start / count);
@@ -81,8 +82,4 @@ function liesInSpan(xyz: Float64Array, found: readonly number[], point: number):
   if (found.length === 3) return orientation3(xyz, 0, found[1], found[2], point) === 0;
   if (found.length === 2) return areCollinear(xyz, 0, found[1], point);
   return xyz[3 * point] === xyz[0] && xyz[3 * point + 1] === xyz[1] && xyz[3 * point + 2] === xyz[2];
-}
-
-function insertPoints(delaunay: Delaunay, start: number, end: number): void {
-  for (let point = start; point < end; point++) delaunay.insert(point);
 }

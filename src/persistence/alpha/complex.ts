@@ -5,7 +5,7 @@
 import type { Workspace } from '../../core/workspace.ts';
 import type { CellComplex } from '../reduction/complex.ts';
 import type { FilteredGraph } from '../reduction/union-find.ts';
-import type { Delaunay } from './delaunay.ts';
+import { type Delaunay, nextSlot } from './delaunay.ts';
 import { centredRadius, squaredHalfLength, triangleRadius } from './radii.ts';
 
 /** Points with three coordinates each, and the value at which each enters. */
@@ -28,9 +28,8 @@ export function planeComplex(delaunay: Delaunay, vertices: Vertices, workspace: 
   const { slots, sides } = listFacets(delaunay, 3, workspace);
   const ends = workspace.ints(2 * slots.length);
   for (let edge = 0; edge < slots.length; edge++) {
-    const corner = slots[edge] & 3;
-    ends[2 * edge] = delaunay.vertices[slots[edge] + (corner === 2 ? -2 : 1)];
-    ends[2 * edge + 1] = delaunay.vertices[slots[edge] + (corner === 0 ? 2 : -1)];
+    ends[2 * edge] = delaunay.vertices[nextSlot(slots[edge])];
+    ends[2 * edge + 1] = delaunay.vertices[nextSlot(nextSlot(slots[edge]))];
   }
   const skeleton = skeletonOf(vertices, ends, workspace);
   const cellValues = triangleCellValues(delaunay, vertices.xyz, workspace);

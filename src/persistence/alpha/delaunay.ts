@@ -8,11 +8,8 @@ import { insideCircle, insideSphere, orientation2, orientation3 } from './predic
 const GHOST = -1;
 const REMOVED = -2;
 
-/** For each corner of a triangle or a tetrahedron, the others, in an order that keeps the orientation if it comes last. */
-const OTHER_CORNERS = [
-  Int32Array.of(1, 2, 0, 0, 2, 0, 0, 0, 0, 1, 0, 0),
-  Int32Array.of(1, 3, 2, 0, 0, 2, 3, 0, 0, 3, 1, 0, 0, 1, 2, 0),
-];
+const HASH_FIRST = 0x2c1b3c6d;
+const HASH_SECOND = 0x297a2d39;
 
 /** Cells per point to make room for at first. Uniform points need 2 in the plane and 6.8 in space. */
 const CELLS_PER_POINT = [2, 7];
@@ -27,13 +24,13 @@ export class Delaunay {
   cellCount = 0;
   #xyz: Float64Array;
   readonly #corners: number;
-  readonly #otherCorners: Int32Array;
+  readonly #first: readonly number[];
   readonly #workspace: Workspace;
   /** For each cell, the last point tested against it: positive if it displaced the cell, negative if not. */
   #tested: Int32Array;
   #cavity: Int32Array;
   #boundary: Int32Array;
-  /** Finds a new facet's slot from its old vertices: by the vertex itself in the plane, and by a hash in space. */
+  /** Finds a new facet's slot from its old vertices: in the plane by the vertex itself; in space by a hash of the two, in entries of four numbers. */
   #newFacets: Int32Array;
   #cavitySize = 0;
   #firstFree = -1;
@@ -45,14 +42,14 @@ export class Delaunay {
     const capacity = CELLS_PER_POINT[corners - 3] * (xyz.length / 3) + 128;
     this.#xyz = xyz;
     this.#corners = corners;
-    this.#otherCorners = OTHER_CORNERS[corners - 3];
+    this.#first = first;
     this.#workspace = workspace;
     this.vertices = workspace.ints(4 * capacity);
     this.across = workspace.ints(4 * capacity);
     this.#tested = workspace.ints(capacity);
-    this.#cavity = workspace.ints(128);
+    this.#cavity = workspace.ints(256);
     this.#boundary = workspace.ints(512);
-    this.#newFacets = workspace.ints(corners === 3 ? xyz.length / 3 + 1 : 1024);
+    this.#newFacets = workspace.ints(corners === 3 ? xyz.length / 3 + 1 : 8192);
     this.#start(first);
   }
 
@@ -67,10 +64,14 @@ export class Delaunay {
     this.#xyz = xyz;
   }
 
-  /** Adds a point, unless it repeats a vertex. */
-  insert(point: number): void {
-    const cell = this.#locate(point);
-    if (this.#displaces(point, cell)) this.#fill(point, this.#dig(point, cell));
+  /** Adds a range of points, but for those that repeat a vertex. */
+  insert(start: number, end: number): void {
+    for (let point = start; point < end; point++) {
+      // These would take exact arithmetic to turn away.
+      if (this.#first.includes(point)) continue;
+      const cell = this.#locate(point);
+      if (this.#displaces(point, cell)) this.#fill(point, this.#dig(point, cell));
+    }
   }
 
   // Makes the first cell and a mirror image of it, then has the ghost replace the image.
@@ -113,13 +114,13 @@ export class Delaunay {
     return cell;
   }
 
-  #displaces(point: number, cell: number): boolean {
+  #displaces(point: number, cell: number): number {
     const { vertices } = this;
     let at = 4 * cell;
     if (!this.isFinite(cell)) {
       while (vertices[at] !== GHOST) at++;
       const side = this.#orientation(cell, at & 3, point);
-      if (side !== 0) return side > 0;
+      if (side !== 0) return +(side > 0);
       // In the plane of a hull facet, the sphere of the cell behind it decides.
       at = this.across[at] & ~3;
     }
@@ -129,26 +130,30 @@ export class Delaunay {
 
   // Finds the cells that the point displaces, and the facets around them. Returns the number of those facets.
   #dig(point: number, first: number): number {
+    const { across } = this;
     const tested = this.#tested;
+    const corners = this.#corners;
     const mark = point + 1;
+    let cavity = this.#cavity;
+    let boundary = this.#boundary;
     let size = 1;
     let facets = 0;
-    this.#cavity[0] = first;
+    cavity[0] = first;
     tested[first] = mark;
     for (let i = 0; i < size; i++) {
-      if (size + 4 > this.#cavity.length) this.#cavity = this.#workspace.grown(this.#cavity, 0);
-      if (facets + 4 > this.#boundary.length) this.#boundary = this.#workspace.grown(this.#boundary, 0);
-      const start = 4 * this.#cavity[i];
-      for (let slot = start; slot < start + this.#corners; slot++) {
-        const cell = this.across[slot] >> 2;
-        if (tested[cell] === mark) continue;
-        if (tested[cell] !== -mark && this.#displaces(point, cell)) {
-          tested[cell] = mark;
-          this.#cavity[size++] = cell;
-        } else {
-          tested[cell] = -mark;
-          this.#boundary[facets++] = slot;
-        }
+      if (size + 4 >= cavity.length) this.#cavity = cavity = this.#workspace.grown(cavity, 0);
+      if (facets + 4 >= boundary.length) this.#boundary = boundary = this.#workspace.grown(boundary, 0);
+      for (let slot = cavity[i] << 2, end = slot + corners; slot < end; slot++) {
+        const cell = across[slot] >> 2;
+        const state = tested[cell];
+        if (state === mark) continue;
+        // The answer cannot be predicted, so both lists are written, and one of them grows.
+        const isInside = state === -mark ? 0 : this.#displaces(point, cell);
+        tested[cell] = (2 * isInside - 1) * mark;
+        cavity[size] = cell;
+        boundary[facets] = slot;
+        size += isInside;
+        facets += 1 - isInside;
       }
     }
     this.#cavitySize = size;
@@ -159,31 +164,36 @@ export class Delaunay {
   #fill(point: number, facets: number): void {
     if (this.cellCount + facets > this.#tested.length) this.#makeRoom(this.cellCount + facets);
     const { vertices, across } = this;
-    const others = this.#otherCorners;
+    const boundary = this.#boundary;
     const apex = this.#corners - 1;
+    let free = this.#firstFree;
+    let recent = this.#recent;
     for (let i = 0; i < facets; i++) {
-      const old = this.#boundary[i];
-      let cell = this.#firstFree;
-      if (cell < 0) cell = this.cellCount++;
-      else this.#firstFree = across[4 * cell];
-      const from = old & ~3;
-      const row = 4 * (old & 3);
-      vertices[4 * cell] = vertices[from + others[row]];
-      vertices[4 * cell + 1] = vertices[from + others[row + 1]];
-      vertices[4 * cell + 2] = vertices[from + others[row + 2]];
-      vertices[4 * cell + apex] = point;
-      across[4 * cell + apex] = across[old];
-      across[across[old]] = 4 * cell + apex;
-      this.#boundary[i] = 4 * cell;
-      this.#recent ^= (this.#recent ^ cell) * +this.isFinite(cell);
+      const old = boundary[i];
+      const start = (free < 0 ? this.cellCount++ : free) << 2;
+      if (free >= 0) free = across[start];
+      // The other corners, in an order that keeps the orientation if this one comes last.
+      const a = vertices[apex === 3 ? old ^ 3 : nextSlot(old)];
+      const b = vertices[apex === 3 ? old ^ 2 : nextSlot(nextSlot(old))];
+      const c = apex === 3 ? vertices[old ^ 1] : point;
+      const outer = across[old];
+      vertices[start] = a;
+      vertices[start | 1] = b;
+      vertices[start | 2] = c;
+      vertices[start | apex] = point;
+      across[start | apex] = outer;
+      across[outer] = start | apex;
+      boundary[i] = start;
+      recent ^= (recent ^ (start >> 2)) & ~((a | b | c | point) >> 31);
     }
-    for (let i = 0; i < this.#cavitySize; i++) {
-      const cell = this.#cavity[i];
-      vertices[4 * cell] = REMOVED;
-      across[4 * cell] = this.#firstFree;
-      this.#firstFree = cell;
+    for (let i = 0, cavity = this.#cavity, size = this.#cavitySize; i < size; i++) {
+      vertices[cavity[i] << 2] = REMOVED;
+      across[cavity[i] << 2] = free;
+      free = cavity[i];
     }
-    if (this.#corners === 3) this.#linkTriangles(facets);
+    this.#firstFree = free;
+    this.#recent = recent;
+    if (apex === 2) this.#linkTriangles(facets);
     else this.#linkTetrahedra(facets);
   }
 
@@ -198,31 +208,36 @@ export class Delaunay {
     }
   }
 
-  // Two new tetrahedra that meet run along the same edge of the cavity in opposite directions.
+  // Two new tetrahedra that meet run along the same edge of the cavity in opposite directions. An entry of the table
+  // holds the complement of a slot, or 0 when it is free, and then the edge's ends.
   #linkTetrahedra(count: number): void {
     const shift = Math.clz32(count) - 4;
-    const size = 1 << (32 - shift);
-    if (size > this.#newFacets.length) this.#newFacets = this.#workspace.grown(this.#newFacets, size);
-    const table = this.#newFacets.fill(-1, 0, size);
+    const mask = (4 << (32 - shift)) - 1;
+    if (mask >= this.#newFacets.length) this.#newFacets = this.#workspace.grown(this.#newFacets, mask + 1);
     const { vertices, across } = this;
+    const boundary = this.#boundary;
+    const table = this.#newFacets;
     for (let i = 0; i < count; i++) {
-      const start = this.#boundary[i];
-      for (let corner = 0, a = vertices[start + 1], b = vertices[start + 2]; corner < 3; corner++) {
-        let at = hashEdge(a, b) >>> shift;
-        while (table[at] >= 0) at = (at + 1) & (size - 1);
-        table[at] = start + corner;
+      const start = boundary[i];
+      for (let slot = start, a = vertices[start | 1], b = vertices[start | 2]; (slot & 3) < 3; slot++) {
+        let at = (Math.imul(Math.imul(a, HASH_FIRST) ^ b, HASH_SECOND) >>> shift) << 2;
+        while (table[at] !== 0) at = (at + 4) & mask;
+        table[at] = ~slot;
+        table[at | 1] = a;
+        table[at | 2] = b;
         a = b;
-        b = vertices[start + corner];
+        b = vertices[slot];
       }
     }
     for (let i = 0; i < count; i++) {
-      const start = this.#boundary[i];
-      for (let corner = 0, a = vertices[start + 1], b = vertices[start + 2]; corner < 3; corner++) {
-        let at = hashEdge(b, a) >>> shift;
-        while (!runsAlong(vertices, table[at], b, a)) at = (at + 1) & (size - 1);
-        across[start + corner] = table[at];
+      const start = boundary[i];
+      for (let slot = start, a = vertices[start | 1], b = vertices[start | 2]; (slot & 3) < 3; slot++) {
+        let at = (Math.imul(Math.imul(b, HASH_FIRST) ^ a, HASH_SECOND) >>> shift) << 2;
+        while (((table[at | 1] ^ b) | (table[at | 2] ^ a)) !== 0) at = (at + 4) & mask;
+        across[slot] = ~table[at];
+        table[at] = 0;
         a = b;
-        b = vertices[start + corner];
+        b = vertices[slot];
       }
     }
   }
@@ -235,14 +250,7 @@ export class Delaunay {
   }
 }
 
-function hashEdge(a: number, b: number): number {
-  return Math.imul(Math.imul(a, 0x2c1b3c6d) ^ b, 0x297a2d39);
-}
-
-// Whether the first three corners of a cell, after the one in this slot, go on to a and then b. The constants list
-// the next corner and the one after it, in two bits each.
-function runsAlong(vertices: Int32Array, slot: number, a: number, b: number): boolean {
-  const start = slot & ~3;
-  const shift = 2 * (slot & 3);
-  return vertices[start + ((0b001001 >> shift) & 3)] === a && vertices[start + ((0b010010 >> shift) & 3)] === b;
+/** The next corner of a triangle. */
+export function nextSlot(slot: number): number {
+  return slot + 1 - 3 * ((slot >> 1) & 1);
 }

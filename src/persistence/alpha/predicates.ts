@@ -17,8 +17,8 @@ export function orientation2(xyz: Float64Array, a: number, b: number, c: number)
   return -Math.sign(orient2d(xyz[3 * a], xyz[3 * a + 1], xyz[3 * b], xyz[3 * b + 1], xyz[3 * c], xyz[3 * c + 1])) | 0;
 }
 
-/** Whether d is strictly inside the circle through a, b, c, which have positive orientation. */
-export function insideCircle(xyz: Float64Array, a: number, b: number, c: number, d: number): boolean {
+/** 1 if d is strictly inside the circle through a, b, c, which have positive orientation; else 0. */
+export function insideCircle(xyz: Float64Array, a: number, b: number, c: number, d: number): number {
   const x = xyz[3 * d];
   const y = xyz[3 * d + 1];
   const ax = xyz[3 * a] - x;
@@ -31,8 +31,8 @@ export function insideCircle(xyz: Float64Array, a: number, b: number, c: number,
   const bb = bx * bx + by * by;
   const cc = cx * cx + cy * cy;
   const determinant = aa * (bx * cy - cx * by) + bb * (cx * ay - ax * cy) + cc * (ax * by - bx * ay);
-  if (determinant * determinant > aa * bb * cc * (aa + bb + cc) * SQUARED_ERROR) return determinant > 0;
-  return incircle(xyz[3 * a], xyz[3 * a + 1], xyz[3 * b], xyz[3 * b + 1], xyz[3 * c], xyz[3 * c + 1], x, y) > 0;
+  if (determinant * determinant > aa * bb * cc * (aa + bb + cc) * SQUARED_ERROR) return +(determinant > 0);
+  return +(incircle(xyz[3 * a], xyz[3 * a + 1], xyz[3 * b], xyz[3 * b + 1], xyz[3 * c], xyz[3 * c + 1], x, y) > 0);
 }
 
 /** The sign of the determinant of a - d, b - d and c - d. */
@@ -55,8 +55,8 @@ export function orientation3(xyz: Float64Array, a: number, b: number, c: number,
   return exactOrientation3(xyz, 3 * a, 3 * b, 3 * c, 3 * d);
 }
 
-/** Whether e is strictly inside the sphere through a, b, c, d, which have positive orientation. */
-export function insideSphere(xyz: Float64Array, a: number, b: number, c: number, d: number, e: number): boolean {
+/** 1 if e is strictly inside the sphere through a, b, c, d, which have positive orientation; else 0. */
+export function insideSphere(xyz: Float64Array, a: number, b: number, c: number, d: number, e: number): number {
   const x = xyz[3 * e];
   const y = xyz[3 * e + 1];
   const z = xyz[3 * e + 2];
@@ -86,8 +86,8 @@ export function insideSphere(xyz: Float64Array, a: number, b: number, c: number,
     dd * (az * bc - bz * ac + cz * ab) -
     cc * (dz * ab + az * bd + bz * da) +
     (bb * (cz * da + dz * ac + az * cd) - aa * (bz * cd - cz * bd + dz * bc));
-  if (determinant * determinant > aa * bb * cc * dd * (aa + bb + cc + dd) * SQUARED_ERROR) return determinant > 0;
-  return exactInsideSphere(xyz, 3 * a, 3 * b, 3 * c, 3 * d, 3 * e);
+  if (determinant * determinant > aa * bb * cc * dd * (aa + bb + cc + dd) * SQUARED_ERROR) return +(determinant > 0);
+  return +exactInsideSphere(xyz, 3 * a, 3 * b, 3 * c, 3 * d, 3 * e);
 }
 
 /** Whether three points lie on one line. */

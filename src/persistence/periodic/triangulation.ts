@@ -2,6 +2,7 @@
 // until every neighbour of a tetrahedron centred in the cell is a translate of another such. They then tile space, and
 // are locally Delaunay, which proves them right with no test of any sphere.
 import { randomLcg } from 'd3-random';
+import { inBlocks, SHORT_BLOCK } from '../../core/blocks.ts';
 import type { Workspace } from '../../core/workspace.ts';
 import { independentPoints, insertionOrder } from '../alpha/alpha.ts';
 import { Delaunay } from '../alpha/delaunay.ts';
@@ -65,9 +66,9 @@ export function triangulate(lattice: Lattice, workspace: Workspace): Tiling {
     const xyz = placeImages(moved, images);
     delaunay ??= new Delaunay(xyz, independentPoints(xyz, 4), workspace);
     delaunay.extend(xyz);
-    for (let image = before; image < images.length / 4; image++) {
-      if (image % POINTS_PER_STEP === 0) workspace.progress(image / (images.length / 4 + 2 * before));
-      delaunay.insert(image);
+    for (let start = before, count = images.length / 4; start < count; start += POINTS_PER_STEP) {
+      workspace.progress(start / (count + 2 * before));
+      inBlocks(delaunay, delaunay.insert, start, Math.min(start + POINTS_PER_STEP, count), SHORT_BLOCK);
     }
     const tiling = new Tiler(delaunay, images, fractions, workspace).tile();
     if (tiling) return { ...tiling, xyz: placeImages(lattice, images) };

@@ -29,11 +29,12 @@ export function reduceComplex(
 ): void {
   const [components, loops, voids] = sinks;
   if (!facetEdges) {
+    const order = sortedOrder(skeleton.linkValues, workspace);
     workspace.stage(1 / 2);
     // In the plane, an edge of the dual tree closes a loop, and so cannot join components.
-    const joined = loops && mergeComponents(dual, FALLING, loops, workspace);
+    const joined = loops && mergeComponents(dual, FALLING, loops, workspace, { order });
     workspace.stage(1);
-    if (components) mergeComponents(skeleton, RISING, components, workspace, { joined });
+    if (components) mergeComponents(skeleton, RISING, components, workspace, { joined, order });
     return;
   }
   workspace.stage(1 / 3);

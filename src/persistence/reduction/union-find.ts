@@ -1,4 +1,5 @@
-import { inBlocks } from '../../core/blocks.ts';
+import { BLOCK, inBlocks } from '../../core/blocks.ts';
+import type { Workspace } from '../../core/workspace.ts';
 import type { Pairs } from './pairs.ts';
 
 export const RISING = 1;
@@ -69,10 +70,11 @@ export class UnionFind {
     this.#order = ends;
   }
 
-  /** `order` lists links by rising value. Falling, they are taken from the last. */
-  join(order: Int32Array): void {
+  /** `order` lists links by rising value. Falling, they are taken from the last. Progress goes to `workspace`. */
+  join(order: Int32Array, workspace?: Workspace): void {
     this.#order = order;
-    inBlocks(this, this.#joinLinks, 0, order.length);
+    if (workspace) workspace.inSteps(this, this.#joinLinks, order.length, BLOCK);
+    else inBlocks(this, this.#joinLinks, 0, order.length);
   }
 
   // This is the hottest loop of most filtrations, so it calls nothing and finds both roots at once.

@@ -1,10 +1,12 @@
 import { InputError } from '../../core/errors.ts';
 import { quote } from '../../core/faults.ts';
 import { BAR_COLUMNS, SIMPLEX_COLUMNS, simplexOf } from '../../diagram/columns.ts';
-import { type Diagram, type DiagramInput, toDiagrams } from '../../diagram/diagram.ts';
-import { type Content, csvCell, inPieces } from '../table/csv.ts';
-import { formatNumber } from '../table/numbers.ts';
+import { type Bars, type Diagram, type DiagramInput, toDiagrams } from '../../diagram/diagram.ts';
+import { type Content, csvCell, inPieces, numberLines } from '../table/csv.ts';
+import { jsonNumber } from '../table/numbers.ts';
 import { versionFor } from './diagram-json.ts';
+
+const BARS_AT_A_TIME = 1024;
 
 /** Diagrams as CSV with the columns `name,dimension,birth,death`, and more where they have more to record. */
 export function diagramsToCsv(inputs: readonly DiagramInput[]): Content {
@@ -81,12 +83,26 @@ function* csvLines(groups: readonly RowGroup[], version: number): Generator<stri
     for (const list of group.bars) {
       const { points } = list;
       const start = `${item},${list.dimension ?? ''},`;
-      for (let i = 0; i < points.length; i += 2) {
-        let line = `${start}${formatNumber(points[i])},${formatNumber(points[i + 1])}`;
-        for (const { name } of further) line += `,${list[name]?.[i / 2] ?? 0}`;
-        for (const { name } of simplices) line += `,${simplexOf(list[name], i / 2).join(' ')}`;
-        yield line + end;
+      for (let first = 0; first < points.length / 2; first += BARS_AT_A_TIME) {
+        yield numberLines(start, barRows(list, first, further, simplices), end);
       }
     }
   }
+}
+
+function barRows(
+  list: Bars,
+  first: number,
+  further: typeof BAR_COLUMNS,
+  simplices: readonly (typeof SIMPLEX_COLUMNS)[number][],
+): (number | string)[][] {
+  const { points } = list;
+  const rows: (number | string)[][] = [];
+  for (let bar = first; bar < Math.min(first + BARS_AT_A_TIME, points.length / 2); bar++) {
+    const row = [jsonNumber(points[2 * bar]), jsonNumber(points[2 * bar + 1])];
+    for (const { name } of further) row.push(list[name]?.[bar] ?? 0);
+    for (const { name } of simplices) row.push(simplexOf(list[name], bar).join(' '));
+    rows.push(row);
+  }
+  return rows;
 }

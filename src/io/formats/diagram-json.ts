@@ -3,7 +3,7 @@ import { BAR_COLUMNS, SIMPLEX_COLUMNS, simplexOf } from '../../diagram/columns.t
 import type { Diagram } from '../../diagram/diagram.ts';
 import { type Bars, type DiagramInput, toDiagrams } from '../../diagram/diagram.ts';
 import { type Content, inPieces } from '../table/csv.ts';
-import { formatNumber, toNumber } from '../table/numbers.ts';
+import { jsonNumber, toNumber } from '../table/numbers.ts';
 
 const FORMAT = 'topokernel-diagrams';
 /** Of this format and of our CSV. Version 2 adds channels, and is written only for those, so 0.1.0 reads the rest. */
@@ -28,12 +28,11 @@ export function diagramsToJson(inputs: readonly DiagramInput[]): Content {
 
 function storedBars(bars: Bars): object {
   const { channel, dimension, filtration, points } = bars;
-  const stored = (value: number): number | string => (Number.isFinite(value) ? value : formatNumber(value));
   return {
     channel,
     dimension,
     filtration,
-    points: Array.from({ length: points.length / 2 }, (_, i) => [stored(points[2 * i]), stored(points[2 * i + 1])]),
+    points: Array.from({ length: points.length / 2 }, (_, i) => [jsonNumber(points[2 * i]), jsonNumber(points[2 * i + 1])]),
     ...Object.fromEntries(BAR_COLUMNS.map(({ name }) => [name, bars[name] && [...bars[name]]])),
     ...Object.fromEntries(
       SIMPLEX_COLUMNS.map(({ name }) => [

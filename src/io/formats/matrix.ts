@@ -4,8 +4,8 @@ import type { Matrix, NamedMatrix } from '../../core/matrix.ts';
 import { DataFile, type FileContent } from '../file.ts';
 import type { WarningOptions } from '../item.ts';
 import { evenRows, type NumberBlock } from '../kinds/number-block.ts';
-import { type Content, csvCell, inPieces, textOf } from '../table/csv.ts';
-import { formatNumber } from '../table/numbers.ts';
+import { type Content, csvCell, inPieces, numberLines, textOf } from '../table/csv.ts';
+import { jsonNumber } from '../table/numbers.ts';
 import { WarningList } from '../warnings.ts';
 import { unpack } from './gzip.ts';
 import { rowsOf } from './index.ts';
@@ -32,10 +32,10 @@ export function matrixToNpy({ rows, columns, values }: Matrix): Content {
 export function matrixToCsv({ columns, values, rowNames, columnNames }: NamedMatrix): Content {
   function* lines(): Generator<string> {
     yield `name,${columnNames.map(csvCell).join(',')}\n`;
+    const entries: (number | string)[] = [];
     for (const [row, name] of rowNames.entries()) {
-      const entries = values.subarray(row * columns, (row + 1) * columns);
-      const text = entries.every(Number.isFinite) ? entries.join(',') : Array.from(entries, formatNumber).join(',');
-      yield `${csvCell(name)},${text}\n`;
+      for (let i = 0; i < columns; i++) entries[i] = jsonNumber(values[row * columns + i]);
+      yield numberLines(`${csvCell(name)},`, [entries], '\n');
     }
   }
   return { [Symbol.iterator]: () => inPieces(lines()) };

@@ -135,3 +135,8 @@ export function formatNumber(value: number): string {
   if (Number.isFinite(value)) return String(value);
   return Number.isNaN(value) ? 'nan' : value > 0 ? 'inf' : '-inf';
 }
+
+/** A number, or its text if JSON has no form for it. */
+export function jsonNumber(value: number): number | string {
+  return Number.isFinite(value) ? value : formatNumber(value);
+}

@@ -1,5 +1,5 @@
 import { adaptersByPreference } from './adapter.ts';
-import type { Port, Runtime, WorkerHandle } from './runtime.ts';
+import type { Gunzip, Port, Runtime, WorkerHandle } from './runtime.ts';
 
 function portOf(target: Pick<Worker, 'postMessage' | 'addEventListener'>): Port {
   return {
@@ -8,6 +8,8 @@ function portOf(target: Pick<Worker, 'postMessage' | 'addEventListener'>): Port 
   };
 }
 
+/** A browser may unpack all of a piece at once. */
+const GZIP_PIECE_BYTES = 32_768;
 const NO_ADAPTER = 'this browser offers no WebGPU adapter';
 
 export const runtime: Runtime = {
@@ -44,3 +46,22 @@ export const runtime: Runtime = {
     port2.postMessage(null);
   },
 };
+
+export const gunzip: Gunzip = async function* (bytes) {
+  const stream = new DecompressionStream('gzip');
+  // A fault in the data rejects the reading side too, where it is reported.
+  feed(stream.writable.getWriter(), bytes).catch(() => {});
+  const reader = stream.readable.getReader();
+  try {
+    for (let read = await reader.read(); !read.done; read = await reader.read()) yield read.value;
+  } finally {
+    await reader.cancel().catch(() => {});
+  }
+};
+
+async function feed(writer: WritableStreamDefaultWriter<BufferSource>, bytes: Uint8Array): Promise<void> {
+  for (let start = 0; start < bytes.length; start += GZIP_PIECE_BYTES) {
+    await writer.write(bytes.subarray(start, start + GZIP_PIECE_BYTES) as Uint8Array<ArrayBuffer>);
+  }
+  await writer.close();
+}

@@ -5,7 +5,7 @@ import { setImmediate } from 'node:timers';
 import { parentPort, Worker } from 'node:worker_threads';
 import { adaptersByPreference } from './adapter.ts';
 import { findDawnAdapter, listDawnAdapters, napUntil } from './dawn.ts';
-import type { Port, Runtime, WorkerHandle } from './runtime.ts';
+import type { Gunzip, Port, Runtime, WorkerHandle } from './runtime.ts';
 import { threadSeconds } from './thread-clock.ts';
 
 const { deno, node } = process.versions;
@@ -49,4 +49,10 @@ export const runtime: Runtime = {
     onMessage: (listener) => parentPort?.on('message', listener as (message: unknown) => void),
   }),
   afterEvents: (callback) => void setImmediate(callback),
+};
+
+/** Node's DecompressionStream takes over twice as long, since it hands on 16 kB at a time. */
+export const gunzip: Gunzip = async function* (bytes) {
+  const { createGunzip } = await import('node:zlib');
+  yield* createGunzip({ chunkSize: 1 << 20 }).end(bytes);
 };

@@ -34,3 +34,6 @@ export interface Runtime {
   /** Calls back after pending events, without a timer's minimum delay. */
   afterEvents(callback: () => void): void;
 }
+
+/** Each `#runtime` also exports `gunzip`. It unpacks little ahead of its reader, who can so stop a gzip bomb. */
+export type Gunzip = (bytes: Uint8Array) => AsyncIterable<Uint8Array>;

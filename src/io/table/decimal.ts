@@ -83,7 +83,15 @@ export class DecimalScanner {
       if (power < POWERS.length) this.value = sign * digits * POWERS[power];
     } else if (power <= 0 && power > -POWERS.length) {
       const divisor = POWERS[-power | 0];
-      this.value = sign * (further === 0 ? digits / divisor : quotient(digits, further / scale, divisor));
+      const rough = digits / divisor;
+      if (further === 0) {
+        this.value = sign * rough;
+      } else {
+        // The number is rough + rest / divisor. If both ends of a margin round alike, so does all between them.
+        const rest = digits - rough * divisor - productError(rough, divisor) + further / scale;
+        const below = rough + (rest - MARGIN) / divisor;
+        if (below === rough + (rest + MARGIN) / divisor) this.value = sign * below;
+      }
     }
     return at;
   }
@@ -98,17 +106,8 @@ function fourDigits(word: number): number {
   return 100 * (pairs & 0xff) + (pairs >> 16);
 }
 
-/** The float64 nearest to (whole + fraction) / divisor, or NaN if that lies too near halfway between two. */
-function quotient(whole: number, fraction: number, divisor: number): number {
-  const rough = whole / divisor;
-  const rest = whole - rough * divisor - productError(rough, divisor) + fraction;
-  // If both ends of a margin round alike, so does all between them.
-  const below = rough + (rest - MARGIN) / divisor;
-  return below === rough + (rest + MARGIN) / divisor ? below : Number.NaN;
-}
-
 /** The exact product less the rounded one (Dekker, 1971). */
-export function productError(a: number, b: number): number {
+function productError(a: number, b: number): number {
   const aHigh = SPLITTER * a - (SPLITTER * a - a);
   const bHigh = SPLITTER * b - (SPLITTER * b - b);
   const aLow = a - aHigh;

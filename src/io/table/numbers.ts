@@ -100,7 +100,8 @@ export class NumberReader {
   /** As `read`, for a cell of the row being read. */
   readCell(cells: Cells, column: number, what: string, owner?: string): number {
     if (cells.hasNumber(column) && (cells.marks[column] & ~this.#seen) === 0) return cells.values[column];
-    return this.read(cells.text(column), cells.line, what, owner);
+    // The plus tells V8 that both results are numbers, so that it boxes neither.
+    return +this.read(cells.text(column), cells.line, what, owner);
   }
 
   /** Call once all are read. */

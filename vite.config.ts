@@ -18,15 +18,17 @@ const nodeEntries = {
  */
 const CHUNKS: Record<string, RegExp> = {
   core: /src\/(core\/(?!stored)|diagram\/|compute\/(context|job|task)|distance\/settings)|d3-random/,
-  samples: /src\/persistence\/(options|validate)\.ts/,
-  persistence: /src\/persistence\/(tasks|batch|channels|screening|orbits)\.ts/,
-  files: /src\/io\/(index|describe|node\/|kinds\/|targets\/|table\/)|write-file-atomic/,
+  samples: /src\/(persistence\/(options|validate|diagrams)|pipeline\/diagrams)\.ts/,
+  persistence:
+    /src\/persistence\/(tasks|batch|channels|screening|orbits|subsample|reduction\/(classes|components|pairs))\.ts/,
+  files: /src\/io\/(index|describe|node\/|kinds\/|targets\/|table\/|formats\/diagram-)|write-file-atomic/,
   commands: /src\/cli\/(program|session|diagrams|devices)\.ts/,
-  distance: /src\/distance\/(tasks|matrix|nearest|pair)\.ts/,
-  kernel: /src\/kernel\/(tasks|gram|kernels\/numerics)\.ts/,
+  distance: /src\/distance\/(index|tasks)\.ts/,
+  distances: /src\/cli\/distances\.ts/,
+  kernel: /src\/kernel\/(tasks|gram|own-options|kernels\/numerics)\.ts/,
   schema: /src\/(core\/stored|kernel\/schema)\.ts/,
   learn: /src\/(learn|explore)\//,
-  pipeline: /src\/(pipeline\/|option-groups)/,
+  pipeline: /src\/(pipeline\/|option-groups|io\/(predictions|explanation))/,
   batches: /src\/batch\/(write|read|stored-gram|estimate)\.ts/,
 };
 

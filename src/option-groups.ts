@@ -1,9 +1,10 @@
 // The options of reading and fitting, by topic, from which a form or a command's flags can be made.
-import type { FormOption, OptionDefinition } from './core/options.ts';
+import type { FormOption } from './core/options.ts';
 import { FILTRATION_KINDS, FILTRATION_SETTING_OPTIONS } from './diagram/filtration.ts';
 import { METRICS } from './distance/settings.ts';
 import { readingOptions } from './io/options.ts';
-import { KERNEL_DEFINITIONS, KERNELS } from './kernel/settings.ts';
+import { kernelOwnOptions } from './kernel/own-options.ts';
+import { KERNELS } from './kernel/settings.ts';
 import { ESTIMATOR_OPTIONS, MODELS } from './learn/estimator.ts';
 import { SCHEMES } from './learn/selection/folds.ts';
 
@@ -60,15 +61,4 @@ export function optionGroups(): Record<OptionGroup, Record<string, FormOption>> 
       seed: { type: 'whole', value: 'number', help: 'decides the folds and landmarks (default: 1)' },
     },
   };
-}
-
-/** Kernels that share an option's name share its definition. */
-export function kernelOwnOptions(): Record<string, OptionDefinition> {
-  const merged: Record<string, OptionDefinition> = {};
-  for (const { name: kernel, options = {} } of KERNEL_DEFINITIONS) {
-    for (const [name, option] of Object.entries<OptionDefinition>(options)) {
-      merged[name] = { ...option, help: [merged[name]?.help ?? [], `for ${kernel}, ${option.help}`].flat().join('; ') };
-    }
-  }
-  return merged;
 }

@@ -6,10 +6,9 @@ import type { FileHandle } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
 import type { Block, Tile } from '../compute/tiles.ts';
 import { InputError } from '../core/errors.ts';
-import { npyHeader } from '../io/formats/npy.ts';
+import { type Dtype, npyHeader } from '../io/formats/npy.ts';
 
-export const DTYPES = ['float64', 'float32'] as const;
-export type Dtype = (typeof DTYPES)[number];
+export { DTYPES, type Dtype } from '../io/formats/npy.ts';
 
 type Entries = Float64Array | Float32Array;
 type Move = (fd: number, bytes: Uint8Array, offset: number, length: number, position: number) => number;

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { kernelOwnOptions } from '../option-groups.ts';
+import { kernelOwnOptions } from '../kernel/own-options.ts';
 import { addDefinedFlags } from './defined-flags.ts';
 
 /** Adds every kernel's own options. Kernels that share a name share its flag. */

@@ -1,13 +1,13 @@
 // What `distances` and `gram` share: the options of a streamed .npy file, and how a matrix is reported.
 
 import { type Command, Option } from 'commander';
-import { DTYPES, type Dtype } from '../batch/matrix-file.ts';
 import type { WriteOptions, WrittenMatrix } from '../batch/write.ts';
 import { devicesUsed, type PairStats } from '../compute/pair-stats.ts';
 import { InputError } from '../core/errors.ts';
 import type { NamedMatrix } from '../core/matrix.ts';
 import type { Diagram } from '../diagram/diagram.ts';
 import { matrixToCsv, matrixToNpy } from '../io/formats/matrix.ts';
+import { DTYPES, type Dtype } from '../io/formats/npy.ts';
 import { withCommas } from '../io/limits.ts';
 import { flagOf } from './defined-flags.ts';
 import { wholeValue } from './flags.ts';

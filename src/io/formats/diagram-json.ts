@@ -32,7 +32,10 @@ function storedBars(bars: Bars): object {
     channel,
     dimension,
     filtration,
-    points: Array.from({ length: points.length / 2 }, (_, i) => [jsonNumber(points[2 * i]), jsonNumber(points[2 * i + 1])]),
+    points: Array.from({ length: points.length / 2 }, (_, i) => [
+      jsonNumber(points[2 * i]),
+      jsonNumber(points[2 * i + 1]),
+    ]),
     ...Object.fromEntries(BAR_COLUMNS.map(({ name }) => [name, bars[name] && [...bars[name]]])),
     ...Object.fromEntries(
       SIMPLEX_COLUMNS.map(({ name }) => [

@@ -75,8 +75,12 @@ export function isNpy(bytes: Uint8Array): boolean {
   return MAGIC.every((byte, i) => bytes[i] === byte);
 }
 
+/** The types that are written. */
+export const DTYPES = ['float64', 'float32'] as const;
+export type Dtype = (typeof DTYPES)[number];
+
 /** The bytes that come before the entries of a little-endian array in C order. */
-export function npyHeader(shape: readonly number[], type: 'float64' | 'float32' = 'float64'): Uint8Array<ArrayBuffer> {
+export function npyHeader(shape: readonly number[], type: Dtype = 'float64'): Uint8Array<ArrayBuffer> {
   const tuple = shape.length === 1 ? `${shape[0]},` : shape.join(', ');
   const fields = `{'descr': '${type === 'float64' ? '<f8' : '<f4'}', 'fortran_order': False, 'shape': (${tuple}), }`;
   const length = Math.ceil((10 + fields.length + 1) / ALIGNMENT) * ALIGNMENT - 10;

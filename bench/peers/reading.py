@@ -1,5 +1,6 @@
-"""Reads one file by NumPy's fastest route. Replies with the time and the sum of the numbers."""
+"""Reads one file or folder by NumPy's fastest route. Replies with the time and the sum of the numbers."""
 import json
+import os
 import sys
 import time
 
@@ -9,6 +10,7 @@ with open(sys.argv[1]) as file:
     request = json.load(file)
 path = request['path']
 start = time.perf_counter()
-array = np.load(path) if path.endswith('.npy') else np.loadtxt(path, **request['loadtxt'])
+paths = [os.path.join(path, name) for name in os.listdir(path)] if os.path.isdir(path) else [path]
+arrays = [np.load(path) if path.endswith('.npy') else np.loadtxt(path, **request['loadtxt']) for path in paths]
 seconds = time.perf_counter() - start
-print(json.dumps({'seconds': seconds, 'sum': float(array.sum(dtype=float))}))
+print(json.dumps({'seconds': seconds, 'sum': sum(float(array.sum(dtype=float)) for array in arrays)}))

@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { orbits } from '../../dist/index.js';
-import { figure, runCommand, scratch, table } from '../harness.js';
+import { figure, measure, runCommand, scratch, table } from '../harness.js';
 
 const file = (name) => join(scratch, name);
 
@@ -38,6 +38,22 @@ export default async function commands({ seed, cores, wanted, named }) {
       row(name, ...columns.map((runs) => `${figure(runs[i].wallSeconds)} (${figure(runs[i].peakMB)} MB)`));
     }
   };
+  if (wanted('start-up')) {
+    const row = table('Start-up: the median of 9 runs', ['program', 'seconds']);
+    const median = (run) => Array.from({ length: 9 }, () => run().wallSeconds).sort((a, b) => a - b)[4];
+    const script = (code) => {
+      writeFileSync(file('script.mjs'), code);
+      return median(() => measure(process.execPath, [file('script.mjs')], cores));
+    };
+    row('an empty script', script(''));
+    row("import 'topokernel'", script(`import '${new URL('../../dist/index.js', import.meta.url)}';`));
+    const all = commandsOn(2, seed);
+    for (const name of ['diagrams', 'distances'])
+      row(
+        `${name}, of two small clouds`,
+        median(() => runCommand(all[name], cores)),
+      );
+  }
   if (wanted('every command')) time([30, 300, 3000], Object.keys(commandsOn(5, seed)));
   if (named('100,000 diagrams')) time([10_000, 100_000], ['diagrams', 'fit', 'predict']);
 }

@@ -1,4 +1,4 @@
-// Reading each format at a usual size and at ten times that, and refusing files past the limits.
+// Reading each format at a usual size and at ten times that, writing CSV, and refusing files past the limits.
 import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -16,7 +16,20 @@ const FORMATS = [
     file: 'cages.xyz',
     write: (scale, next) => repeat(2000 * scale, (i) => molecule(i, next)),
   },
-  { label: '1,000 molecules, a folder', file: 'cages', files: (scale) => 1000 * scale },
+  { label: '1,000 molecules, a folder', file: 'cages', each: (i, next) => [`${i}.xyz`, molecule(i, next)] },
+  {
+    label: '1,000 diagrams of 30 bars, a folder',
+    file: 'diagrams',
+    each: (i, next) => [`${i}.txt`, repeat(30, () => `${next()} ${next(1)}\n`)],
+    loadtxt: {},
+  },
+  {
+    label: 'a mesh of 30,000 vertices, .obj',
+    file: 'mesh.obj',
+    write: (scale, next) =>
+      repeat(30_000 * scale, () => `v ${repeat(3, () => next(0, 6), ' ')}\n`) +
+      repeat(60_000 * scale, (i) => `f ${repeat(3, (k) => 1 + (((i >> 1) + k) % (30_000 * scale)), ' ')}\n`),
+  },
   {
     label: '5,000 diagrams of 30 bars, CSV',
     file: 'diagrams.csv',
@@ -55,6 +68,14 @@ const FORMATS = [
     write: (scale, next) => repeat(1000 * Math.sqrt(scale), (row) => `${repeat(row, () => next(0, 6), ',')}\n`),
   },
   {
+    label: 'a matrix of 700 rows, CSV',
+    file: 'matrix.csv',
+    isMatrix: true,
+    write: (scale, next) =>
+      repeat(700 * Math.sqrt(scale), () => `${repeat(700 * Math.sqrt(scale), () => next(), ',')}\n`),
+    loadtxt: { delimiter: ',' },
+  },
+  {
     label: 'an image of a million whole numbers, CSV',
     file: 'image.csv',
     options: { input: 'image' },
@@ -79,6 +100,11 @@ const FORMATS = [
     targets: (scale) => 20_000 * scale,
     write: (scale, next) => `name,group,y\n${repeat(20_000 * scale, (i) => `item-${i},${i % 7},${next()}\n`)}`,
   },
+];
+
+const WRITTEN = [
+  ['writing 50,000 diagrams of 30 bars', { rows: 1_500_000, columns: 2, bars: 30 }],
+  ['writing a matrix of 2,000 rows', { rows: 2000, columns: 2000 }],
 ];
 
 const REFUSED = [
@@ -106,14 +132,18 @@ function measureFormat(format, scale, seed) {
     return value;
   };
   const path = join(scratch, format.file);
-  if (format.files) {
+  if (format.each) {
     mkdirSync(path);
-    for (let i = 0; i < format.files(scale); i++) writeFileSync(join(path, `${i}.xyz`), molecule(i, next));
+    for (let i = 0; i < 1000 * scale; i++) {
+      const [name, text] = format.each(i, next);
+      writeFileSync(join(path, name), text);
+    }
   } else {
     writeFileSync(path, format.write(scale, next));
   }
-  const megabytes = format.files ? undefined : statSync(path).size / 1e6;
-  const ours = runScript('ours/reading.js', { path, options: format.options, targets: format.targets?.(scale) }, 1);
+  const megabytes = format.each ? undefined : statSync(path).size / 1e6;
+  const { options, isMatrix } = format;
+  const ours = runScript('ours/reading.js', { path, options, isMatrix, targets: format.targets?.(scale) }, 1);
   const peer = format.loadtxt && runScript('peers/reading.py', { path, loadtxt: format.loadtxt }, 1);
   rmSync(path, { recursive: true });
   for (const reply of peer ? [ours, peer] : [ours]) {
@@ -130,6 +160,14 @@ export default async function reading({ seed, wanted }) {
     const { megabytes, seconds, peakMB, peerSeconds } = large;
     const ratio = peerSeconds && peerSeconds / seconds;
     printFormat(format.label, usual.seconds, megabytes, seconds, seconds / usual.seconds, peakMB, peerSeconds, ratio);
+  }
+  const printWriting = table('Writing CSV, one core', ['output', 'MB', 's', 'peak MB', 'NumPy, s', 'NumPy / us']);
+  for (const [label, shape] of WRITTEN.filter(([label]) => wanted(label))) {
+    const path = join(scratch, 'written.csv');
+    const { seconds, peakMB } = runScript('ours/writing.js', { path, seed, ...shape }, 1);
+    const megabytes = statSync(path).size / 1e6;
+    const peer = runScript('peers/writing.py', { path, seed, ...shape }, 1);
+    printWriting(label, megabytes, seconds, peakMB, peer.seconds, peer.seconds / seconds);
   }
   const printRefusal = table('Refusing files past a limit', ['input', 's', 'peak MB']);
   for (const [label, file, write] of REFUSED.filter(([label]) => wanted(label))) {

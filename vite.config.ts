@@ -23,7 +23,7 @@ const CHUNKS: Record<string, RegExp> = {
     /src\/persistence\/(tasks|batch|channels|screening|orbits|subsample|reduction\/(classes|components|pairs))\.ts/,
   files: /src\/io\/(index|describe|node\/|kinds\/|targets\/|table\/|formats\/diagram-)|write-file-atomic/,
   commands: /src\/cli\/(program|session|diagrams|devices)\.ts/,
-  distance: /src\/distance\/(index|tasks)\.ts/,
+  distance: /src\/(distance\/(tasks|matrix|nearest|pair)|compute\/pair-stats)\.ts/,
   distances: /src\/cli\/distances\.ts/,
   kernel: /src\/kernel\/(tasks|gram|own-options|kernels\/numerics)\.ts/,
   schema: /src\/(core\/stored|kernel\/schema)\.ts/,

@@ -1,4 +1,4 @@
-// One stray import can make every command compile code that it does not use.
+// One stray import can make every command compile code that it does not use. The remedy may be in vite.config.ts.
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 

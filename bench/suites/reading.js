@@ -122,6 +122,12 @@ function npy(rows, columns, values) {
   return Buffer.concat([...matrixToNpy({ rows, columns, values })]);
 }
 
+/** Of two processes. The first may share its core with the collection of this one's garbage. */
+function faster(script, request) {
+  const [first, second] = [1, 2].map(() => runScript(script, request, 1));
+  return first.seconds < second.seconds ? first : second;
+}
+
 function measureFormat(format, scale, seed) {
   const random = randomLcg(seed);
   let sum = 0;
@@ -143,8 +149,8 @@ function measureFormat(format, scale, seed) {
   }
   const megabytes = format.each ? undefined : statSync(path).size / 1e6;
   const { options, isMatrix } = format;
-  const ours = runScript('ours/reading.js', { path, options, isMatrix, targets: format.targets?.(scale) }, 1);
-  const peer = format.loadtxt && runScript('peers/reading.py', { path, loadtxt: format.loadtxt }, 1);
+  const ours = faster('ours/reading.js', { path, options, isMatrix, targets: format.targets?.(scale) });
+  const peer = format.loadtxt && faster('peers/reading.py', { path, loadtxt: format.loadtxt });
   rmSync(path, { recursive: true });
   for (const reply of peer ? [ours, peer] : [ours]) {
     if (!(Math.abs(reply.sum - sum) <= 1e-9 * sum)) throw new Error(`${format.label}: ${reply.refusal ?? 'wrong sum'}`);

@@ -47,6 +47,15 @@ export class DataFile {
     return end;
   }
 
+  /** Stops counting at `most`. */
+  countLines(most: number): number {
+    const { bytes } = this;
+    let count = 0;
+    for (let start = 0; start < bytes.length && count < most; count++)
+      start = bytes.indexOf(LINE_FEED, start) + 1 || bytes.length;
+    return count;
+  }
+
   get lastLineFeed(): number {
     this.#lastLineFeed ??= this.bytes.lastIndexOf(LINE_FEED);
     return this.#lastLineFeed;

@@ -121,3 +121,12 @@ test('scanned and other lines alternate through a file of several pieces, and ke
     'line 199006: a value is infinite',
   );
 });
+
+test.each(['', '\n\n# the end\n', '\r'])('a wide table that ends in %j has just its own numbers', async (end) => {
+  const rows = Array.from({ length: 500 }, (_, row) => Array.from({ length: 60 }, (_, i) => 60 * row + i + 0.5).join());
+  const text = `A title\n${rows.join('\n')}\n`;
+  const saved = end === '\r' ? text.replaceAll('\n', end) : text + end;
+  const [{ shape, values }] = await parseItems('i.csv', saved, { input: 'image' });
+  expect([shape, values.buffer.byteLength]).toEqual([[500, 60], 8 * 500 * 60]);
+  expect(values.every((value, i) => value === i + 0.5)).toBe(true);
+});

@@ -67,6 +67,14 @@ export class Cells {
     return column >= 0 && column < this.#scanned && !Number.isNaN(this.values[column]);
   }
 
+  /** Whether each of these cells `hasNumber`, with no mark but those `known`. */
+  areNumbers(start: number, end: number, known: number): boolean {
+    const { values, marks } = this;
+    if (end > this.#scanned) return false;
+    for (let i = start; i < end; i++) if (Number.isNaN(values[i]) || marks[i] & ~known) return false;
+    return true;
+  }
+
   /** NaN if it is none. A file that may have decimal commas needs a `NumberReader`. */
   number(column: number): number {
     return this.hasNumber(column) ? this.values[column] : toNumber(this.text(column));

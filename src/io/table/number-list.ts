@@ -7,10 +7,12 @@ export class NumberList {
   readonly #fileName: string;
   #full: Float64Array[] = [];
   #inFull = 0;
-  #last: Float64Array = new Float64Array(8);
+  #last: Float64Array;
   #inLast = 0;
 
-  constructor(fileName: string) {
+  /** If it gets just the `expected` count, it is never copied. */
+  constructor(fileName: string, expected = 8) {
+    this.#last = new Float64Array(Math.min(expected, MAX_ARRAY_ENTRIES));
     this.#fileName = fileName;
   }
 
@@ -21,6 +23,16 @@ export class NumberList {
   push(value: number): void {
     if (this.#inLast === this.#last.length) this.#extend();
     this.#last[this.#inLast++] = value;
+  }
+
+  pushAll(source: Float64Array, start: number, end: number): void {
+    for (let from = start; from < end; ) {
+      if (this.#inLast === this.#last.length) this.#extend();
+      const last = this.#last;
+      let to = this.#inLast;
+      for (const stop = Math.min(last.length, to + end - from); to < stop; ) last[to++] = source[from++];
+      this.#inLast = to;
+    }
   }
 
   /** The values so far, in a buffer of just their size. It is the same array until the next `push`. */

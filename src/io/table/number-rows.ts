@@ -20,6 +20,7 @@ interface ItemRows {
   readonly labels: string[];
 }
 
+const WIDE = 50;
 export const SUMMARY_LABEL = /^((grand )?totals?|sum|mean|average)\W?$/i;
 
 /** One block, or with `splitBy` one for each value of that column. */
@@ -54,17 +55,27 @@ export function readBlocks(
   let firstGap: number | undefined;
   let rows: ItemRows | undefined;
   let key = '';
+  // The items of a long table are often of one size.
+  let expected = isRun ? likelyCount(sheet, data) : undefined;
+  let runStart = 0;
   sheet.forEachRow({ names: choice.areNames ? label : split, isRagged: isRun }, (cells, gap) => {
     const { line } = cells;
     if (!rows || (split !== undefined && !cells.is(split, key))) {
       key = cells.text(split ?? -1);
       const name = split === undefined ? file.stem : textOf(key);
       if (name === '') throw faultAt(file, line, `${settings.splitBy} is empty`);
+      if (rows) expected = rows.values.length - runStart;
       rows = items.get(name);
       if (!rows) {
-        rows = { values: new NumberList(file.name), places: new RowPlaces(file.name), elements: [], labels: [] };
+        rows = {
+          values: new NumberList(file.name, expected),
+          places: new RowPlaces(file.name),
+          elements: [],
+          labels: [],
+        };
         checkLimit(file.name, items.set(detached(name), rows).size, MAX_ITEMS, 'items');
       }
+      runStart = rows.values.length;
     } else if (gap && hasGaps && gap.length >= sheet.width) {
       firstGap ??= gap.line;
       gaps++;
@@ -83,7 +94,7 @@ export function readBlocks(
       while (isTriangle && start < end && isMissing(cells.text(start))) start++;
       while (isTriangle && start < end && isMissing(cells.text(end - 1))) end--;
       if (isTriangle && start >= end) return;
-      for (let i = start; i < end; i++) values.push(numbers.readCell(cells, i, 'a cell'));
+      numbers.readRun(cells, start, end, values);
     } else {
       for (const column of data) values.push(numbers.readCell(cells, column, subjects[column]));
     }
@@ -105,6 +116,16 @@ export function readBlocks(
   warnOfTwins(file, items.keys());
   const columns = isRun && label !== undefined ? (headings?.slice(data) ?? []) : undefined;
   return Array.from(items, ([name, rows]) => toBlock(file.name, name, rows, columns));
+}
+
+/** The numbers from column `first` on, if the table is even and so wide that counting its lines costs less than a copy. */
+function likelyCount({ file, sample, width, delimiter }: Sheet, first: number): number | undefined {
+  if (!delimiter || width < WIDE || sample.length === 0 || sample.some(({ cells }) => cells.length !== width))
+    return undefined;
+  // Every number takes two bytes at least.
+  const most = file.bytes.length >> 1;
+  const lines = file.countLines(most / width + sample[0].line);
+  return Math.min(Math.max(lines - sample[0].line + 1, 0) * (width - first), most);
 }
 
 export function warnOfTwins(file: DataFile, names: Iterable<string>): void {

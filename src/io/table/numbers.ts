@@ -4,6 +4,7 @@ import { faultAt, quote } from '../../core/faults.ts';
 import type { Delimiter } from '../options.ts';
 import type { Cells } from './cells.ts';
 import { COMMA_MARK, DOUBTFUL, POINT_MARK } from './decimal.ts';
+import type { NumberList } from './number-list.ts';
 
 const PLAIN = /^-?\d+(\.\d*)?$/;
 const INFINITY = /^[+-]?(inf|infinity|∞)$/i;
@@ -102,6 +103,12 @@ export class NumberReader {
     if (cells.hasNumber(column) && (cells.marks[column] & ~this.#seen) === 0) return cells.values[column];
     // The plus tells V8 that both results are numbers, so that it boxes neither.
     return +this.read(cells.text(column), cells.line, what, owner);
+  }
+
+  /** Adds the row's cells from `start` to `end` to a list. */
+  readRun(cells: Cells, start: number, end: number, list: NumberList): void {
+    if (cells.areNumbers(start, end, this.#seen)) list.pushAll(cells.values, start, end);
+    else for (let column = start; column < end; column++) list.push(this.readCell(cells, column, 'a cell'));
   }
 
   /** Call once all are read. */

@@ -9,8 +9,9 @@ import { costAt } from './layer/cost.ts';
 import { leafStart } from './layer/kd-order.ts';
 import { compareLayers, type Layer } from './layer/layer.ts';
 import { pulse } from './pulse.ts';
-import { AlternatingTree } from './wasserstein/alternating-tree.ts';
-import { DIAGONAL, Pairing, type Side } from './wasserstein/pairing.ts';
+import { AlternatingTree, TREE } from './wasserstein/alternating-tree.ts';
+import { MATCHED } from './wasserstein/matching.ts';
+import { DIAGONAL, NODES, Pairing, type Side } from './wasserstein/pairing.ts';
 import { boxCost } from './wasserstein/site-tree.ts';
 
 /** Lengths this far below the scale may have vanished when squared, so the pair is solved again at their own. */
@@ -43,7 +44,7 @@ export class Bottleneck extends AlternatingTree {
   match(a: Layer, b: Layer): number {
     if (compareLayers(a, b) > 0) return this.match(b, a);
     const { pairing } = this;
-    this.reserve(Math.max(a.sites, b.sites) + 2);
+    this.prepare(a.sites + b.sites);
     // The longest bar of all tends to decide the threshold, which then makes the rest easy.
     const [first, second] = a.longest > b.longest ? [pairing.rows, pairing.columns] : [pairing.columns, pairing.rows];
     for (let scale = Math.max(a.longest, b.longest); ; ) {
@@ -57,40 +58,43 @@ export class Bottleneck extends AlternatingTree {
     }
   }
 
-  protected override allocate(capacity: number): void {
-    super.allocate(capacity);
-    this.#exhausted.reserve(capacity);
-    this.#columnMetIn = new Float64Array(capacity);
-    this.#nodeMetIn = new Float64Array(capacity);
+  protected override prepare(nodes: number): void {
+    super.prepare(nodes);
+    this.#exhausted.reserve(nodes);
+    if (nodes + 2 <= this.#columnMetIn.length) return;
+    this.#columnMetIn = new Float64Array(Math.ceil(1.25 * nodes) + 2);
+    this.#nodeMetIn = new Float64Array(this.#columnMetIn.length);
   }
 
   #cover(rows: Side, columns: Side): void {
-    const { ranking } = rows.layer;
-    for (let rank = 0; rank < ranking.length && rows.diagonal[ranking[rank]] > this.#threshold; rank++) {
-      const root = ranking[rank];
-      while (rows.unmatched[root] > 0 && rows.diagonal[root] > this.#threshold) {
-        this.plant(rows, root);
-        this.#search(rows, columns);
-        this.flip(rows, columns);
+    const { diagonals } = NODES;
+    const { unmatched } = MATCHED;
+    const { sites } = rows.layer.ranked;
+    for (let rank = 0; rank < sites.length && diagonals[rows.first + sites[rank]] > this.#threshold; rank++) {
+      const root = rows.first + sites[rank];
+      while (unmatched[root] > 0 && diagonals[root] > this.#threshold) {
+        this.plant(root);
+        this.#search(columns);
+        this.flip(unmatched[root]);
       }
     }
   }
 
-  #search(rows: Side, columns: Side): void {
+  #search(columns: Side): void {
     const exhausted = this.#exhausted;
     this.#searches++;
     this.#found = false;
     for (let scanned = 0; !this.#found; ) {
       if (scanned < this.reachedCount) {
-        this.lastRow = this.reached[scanned++];
+        this.lastRow = TREE.reached[scanned++];
       } else {
         this.#threshold = Math.max(this.#threshold, exhausted.leastKey);
         this.lastRow = exhausted.pop();
       }
-      this.#nextLength = rows.diagonal[this.lastRow];
+      this.#nextLength = NODES.diagonals[this.lastRow];
       this.lastColumn = DIAGONAL;
       if (this.#nextLength <= this.#threshold) break;
-      this.#visit(rows, columns, 1);
+      this.#visit(columns, 1);
       pulse(columns.layer.sites);
       exhausted.offer(this.lastRow, this.#nextLength);
     }
@@ -98,7 +102,7 @@ export class Bottleneck extends AlternatingTree {
   }
 
   /** Meets the new columns under a node that lie within the threshold of the last row. True if none is left. */
-  #visit(rows: Side, columns: Side, node: number): boolean {
+  #visit(columns: Side, node: number): boolean {
     const { lastRow: row } = this;
     const searches = this.#searches;
     const threshold = this.#threshold;
@@ -106,9 +110,10 @@ export class Bottleneck extends AlternatingTree {
     if (this.#nodeMetIn[node] === searches) return true;
     if (this.#found) return false;
     const { cost } = this.pairing;
-    const { births, deaths, leaves, sites } = columns.layer;
-    const birth = rows.layer.births[row];
-    const death = rows.layer.deaths[row];
+    const { births, deaths } = NODES;
+    const { leaves, sites } = columns.layer;
+    const birth = births[row];
+    const death = deaths[row];
     const least = node === 1 ? 0 : boxCost(cost, columns.layer.boxes, node, birth, death);
     if (least > threshold) {
       this.#nextLength = Math.min(this.#nextLength, least);
@@ -116,24 +121,24 @@ export class Bottleneck extends AlternatingTree {
     }
     let allMet = true;
     if (node < leaves) {
-      allMet = this.#visit(rows, columns, 2 * node);
-      allMet = this.#visit(rows, columns, 2 * node + 1) && allMet;
+      allMet = this.#visit(columns, 2 * node);
+      allMet = this.#visit(columns, 2 * node + 1) && allMet;
     } else {
-      const end = leafStart(node - leaves + 1, leaves, sites);
-      for (let column = leafStart(node - leaves, leaves, sites); column < end; column++) {
+      const end = columns.first + leafStart(node - leaves + 1, leaves, sites);
+      for (let column = columns.first + leafStart(node - leaves, leaves, sites); column < end; column++) {
         if (columnMetIn[column] === searches) continue;
         const length = cost.of(births[column] - birth, deaths[column] - death);
         if (length > threshold) {
           if (length < this.#nextLength) this.#nextLength = length;
           allMet = false;
-        } else if (columns.unmatched[column] > 0) {
+        } else if (MATCHED.unmatched[column] > 0) {
           this.lastColumn = column;
           this.#found = true;
           return false;
         } else {
           columnMetIn[column] = searches;
-          this.previous[column] = row;
-          this.reachMates(rows, columns, column);
+          TREE.previous[column] = row;
+          this.reachMates(column);
         }
       }
     }

@@ -7,7 +7,7 @@ import { combine } from './layer/cost.ts';
 import type { EssentialBars } from './layer/essential.ts';
 import { checkedDistanceSettings, type DistanceSettings, type MetricOptions } from './settings.ts';
 import { Sliced } from './sliced.ts';
-import { DIAGONAL, type Pairing } from './wasserstein/pairing.ts';
+import { DIAGONAL } from './wasserstein/pairing.ts';
 
 /** Two bars matched to each other, by their indices within one channel. -1 is the diagonal. */
 export interface Match {
@@ -53,7 +53,10 @@ export function optimalMatching(a: DiagramInput, b: DiagramInput, options: Metri
     total = combine(total, solver.match(first, metric.layer(1, layer)), metric.order);
     const [indicesA, indicesB] = given.map(({ bars }) => keptIndices(bars[layer].points, settings));
     const mates = new Int32Array(indicesA.length).fill(DIAGONAL);
-    matchFinite(mates, solver.pairing, solver.pairing.rows.layer === first);
+    for (const [row, column] of solver.pairing.matches()) {
+      if (solver.pairing.rows.layer === first) mates[row] = column;
+      else mates[column] = row;
+    }
     matchEssential(mates, metric.essential(0, layer), metric.essential(1, layer));
     const taken = new Set(mates);
     return [
@@ -69,13 +72,6 @@ function keptIndices(points: Float64Array, { essential }: DistanceSettings): num
   return Array.from({ length: points.length / 2 }, (_, i) => i).filter(
     (i) => essential !== 'drop' || (points[2 * i] > -Infinity && points[2 * i + 1] < Infinity),
   );
-}
-
-function matchFinite(mates: Int32Array, { rows, columns }: Pairing, firstIsRows: boolean): void {
-  const [own, other] = firstIsRows ? [rows, columns] : [columns, rows];
-  for (let bar = 0; bar < own.layer.size; bar++) {
-    if (own.mates[bar] !== DIAGONAL) mates[own.layer.sourceOf[bar]] = other.layer.sourceOf[own.mates[bar]];
-  }
 }
 
 function matchEssential(mates: Int32Array, a: EssentialBars, b: EssentialBars): void {

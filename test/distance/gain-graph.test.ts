@@ -17,14 +17,14 @@ test('the gain graph lists, once from each end, the pairs that beat the diagonal
     fc.property(layer, layer, fc.constantFrom(1, 2, 3.5), fc.constantFrom(1, 2, Infinity), (a, b, order, ground) => {
       const pairing = new Pairing();
       pairing.load(a, b, costFor(order, ground, a, b));
-      expect(buildGainGraph(pairing)).toBe(true);
+      expect(buildGainGraph(pairing)).toBeLessThan(Infinity);
       const [rows, columns] = [barsOf(a), barsOf(b)];
       const wrong = [...rows, ...columns].flatMap((own, node) => {
-        const listed = GRAPH.sites.subarray(GRAPH.starts[node], GRAPH.starts[node + 1]);
+        const listed = GRAPH.nodes.subarray(GRAPH.starts[node], GRAPH.ends[node]);
         return (node < rows.length ? columns : rows).filter((other, site) => {
           const apart = toDiagonal(own, ground) ** order + toDiagonal(other, ground) ** order;
           const gain = 1 - norm(own[0] - other[0], own[1] - other[1], ground) ** order / apart;
-          const times = listed.filter((end) => end === site).length;
+          const times = listed.filter((end) => end === site + (node < rows.length ? rows.length : 0)).length;
           return Math.abs(gain) < 1e-12 ? times > 1 : times !== Number(gain > 0);
         });
       });

@@ -5,7 +5,7 @@ import { SHAPES } from './shapes.ts';
 
 vi.mock('../../src/distance/wasserstein/gain-graph.ts', async (original) => ({
   ...(await original()),
-  buildGainGraph: () => false,
+  buildGainGraph: () => Infinity,
 }));
 
 describe.each(SHAPES)('without the gain graph: %s', testAgainstHungarian);

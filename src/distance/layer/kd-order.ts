@@ -49,7 +49,7 @@ function extent(order: Int32Array, keys: Float64Array, start: number, end: numbe
 }
 
 /** Hoare's selection: puts the entry of the given rank in its place, with no larger key before it. */
-function select(order: Int32Array, keys: Float64Array, rank: number, first: number, last: number): void {
+export function select(order: Int32Array, keys: Float64Array, rank: number, first: number, last: number): void {
   while (first < last) {
     const pivot = keys[order[(first + last) >> 1]];
     let low = first;

@@ -2,7 +2,7 @@ import { InputError } from '../../core/errors.ts';
 import { kdSort, leafCount, leafStart } from './kd-order.ts';
 import { Ranked } from './ranked.ts';
 
-/** How many bars of a layer become one bar of its coarse version. */
+/** How many sites of a layer become one site of its coarse version. */
 const COARSENING = 4;
 
 /**
@@ -32,9 +32,7 @@ export class Layer {
   readonly leaves: number;
   #cachedBoxes: Float64Array | undefined;
   #cachedCoarse: Layer | undefined;
-  #cachedRanking: Int32Array | undefined;
   #cachedRanked: Ranked | undefined;
-  #cachedLengths: Float64Array | undefined;
   #cachedDeaths: Float64Array | undefined;
 
   constructor(points: Float64Array) {
@@ -92,26 +90,14 @@ export class Layer {
     return this.#cachedBoxes;
   }
 
-  /** The sites from the most persistent to the least. */
-  get ranking(): Int32Array {
-    const { births, deaths } = this;
-    this.#cachedRanking ??= identity(this.sites).sort((i, j) => deaths[j] - births[j] - (deaths[i] - births[i]));
-    return this.#cachedRanking;
-  }
-
   get ranked(): Ranked {
     this.#cachedRanked ??= new Ranked(this);
     return this.#cachedRanked;
   }
 
-  /** Every bar's persistence. */
-  get descendingLengths(): Float64Array {
-    this.#cachedLengths ??= this.#descending((site) => this.deaths[site] - this.births[site]);
-    return this.#cachedLengths;
-  }
-
+  /** Every bar's death. */
   get descendingDeaths(): Float64Array {
-    this.#cachedDeaths ??= this.#descending((site) => this.deaths[site]);
+    this.#cachedDeaths ??= descendingDeaths(this);
     return this.#cachedDeaths;
   }
 
@@ -119,12 +105,6 @@ export class Layer {
   get coarse(): Layer {
     this.#cachedCoarse ??= new Layer(centroids(this));
     return this.#cachedCoarse;
-  }
-
-  #descending(valueAt: (site: number) => number): Float64Array {
-    const values = new Float64Array(this.size);
-    for (let bar = 0; bar < this.size; bar++) values[bar] = valueAt(this.siteOf[bar]);
-    return values.sort().reverse();
   }
 }
 
@@ -176,15 +156,35 @@ function boundingBoxes({ births, deaths, leaves, sites }: Layer): Float64Array {
   return boxes;
 }
 
-function centroids({ births, deaths, siteOf, size }: Layer): Float64Array {
-  const groups = Math.floor(size / COARSENING);
-  const order = siteOf.slice();
-  kdSort(order, [births, deaths], groups, (group) => (group === groups ? size : group * COARSENING));
-  const points = new Float64Array(2 * groups);
-  for (let bar = 0; bar < groups * COARSENING; bar++) {
-    const group = Math.floor(bar / COARSENING);
-    points[2 * group] += births[order[bar]] / COARSENING;
-    points[2 * group + 1] += deaths[order[bar]] / COARSENING;
+function descendingDeaths({ deaths, firstBar, size, sites }: Layer): Float64Array {
+  const values = new Float64Array(size);
+  for (let site = 0; site < sites; site++) {
+    for (let bar = firstBar[site]; bar < firstBar[site + 1]; bar++) values[bar] = deaths[site];
+  }
+  return values.sort().reverse();
+}
+
+/** Each group's centroid stands for a quarter of its bars. What rounding leaves over passes to the next group. */
+function centroids({ births, deaths, firstBar, sites, size }: Layer): Float64Array {
+  const groups = Math.floor(sites / COARSENING);
+  const startOf = (group: number): number => (group === groups ? sites : group * COARSENING);
+  const order = identity(sites);
+  kdSort(order, [births, deaths], groups, startOf);
+  const points = new Float64Array(2 * Math.floor(size / COARSENING));
+  for (let group = 0, bars = 0, made = 0; group < groups; group++) {
+    let birth = 0;
+    let death = 0;
+    let weight = 0;
+    for (let i = startOf(group); i < startOf(group + 1); i++) {
+      const count = firstBar[order[i] + 1] - firstBar[order[i]];
+      weight += count;
+      birth = birth * (1 - count / weight) + births[order[i]] * (count / weight);
+      death = death * (1 - count / weight) + deaths[order[i]] * (count / weight);
+    }
+    for (bars += weight; (made + 1) * COARSENING <= bars; made++) {
+      points[2 * made] = birth;
+      points[2 * made + 1] = death;
+    }
   }
   return points;
 }

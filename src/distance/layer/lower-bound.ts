@@ -10,13 +10,17 @@ const ROUNDING = 4 * Number.EPSILON;
  */
 export function costLowerBound(a: Layer, b: Layer, cost: Cost, worstOnly = false): number {
   if (a.size < b.size) return costLowerBound(b, a, cost, worstOnly);
-  const longer = a.descendingLengths;
-  const shorter = b.descendingLengths;
+  const { lengths, starts } = a.ranked;
+  const { lengths: otherLengths, starts: otherStarts } = b.ranked;
   let total = 0;
-  for (let i = 0; i < longer.length; i++) {
-    const difference = Math.abs(longer[i] - (i < shorter.length ? shorter[i] : 0));
-    const step = cost.toDiagonal(Math.max(0, difference - ROUNDING * longer[i]));
-    total = worstOnly ? Math.max(total, step) : total + step;
+  for (let i = 0, j = 0, bars = 0; bars < a.size; ) {
+    const otherEnd = j < b.sites ? otherStarts[j + 1] : a.size;
+    const end = Math.min(starts[i + 1], otherEnd);
+    const step = cost.toDiagonal(Math.max(0, Math.abs(lengths[i] - otherLengths[j]) - ROUNDING * lengths[i]));
+    total = worstOnly ? Math.max(total, step) : total + (end - bars) * step;
+    if (starts[i + 1] === end) i++;
+    if (otherEnd === end) j++;
+    bars = end;
   }
   return total;
 }

@@ -1,27 +1,54 @@
-type LayerArrays = Record<'births' | 'deaths' | 'descendingLengths', Float64Array> &
-  Record<'firstBar' | 'ranking', Int32Array>;
+type LayerArrays = Record<'births' | 'deaths', Float64Array> & Record<'firstBar', Int32Array>;
 
-/** A layer's bars from the longest to the shortest. */
+/** Ranks in order of one coordinate, and that coordinate. */
+interface Line {
+  readonly ranks: Int32Array;
+  readonly values: Float64Array;
+}
+
+/** A layer's sites from the longest to the shortest. `lengths` and `starts` end with an entry for the diagonal. */
 export class Ranked {
-  readonly lengths: Float64Array;
   readonly sites: Int32Array;
+  readonly lengths: Float64Array;
+  /** How many bars come before the site's. */
+  readonly starts: Int32Array;
   readonly middles: Float64Array;
-  /** The ranks, in order of their middles. */
-  readonly byMiddle: Int32Array;
+  readonly #layer: LayerArrays;
+  #cachedByBirth: Line | undefined;
+  #cachedByDeath: Line | undefined;
 
-  constructor({ births, deaths, firstBar, ranking, descendingLengths }: LayerArrays) {
-    const size = descendingLengths.length;
-    this.lengths = descendingLengths;
-    this.sites = new Int32Array(size);
-    this.middles = new Float64Array(size);
-    const ranks: number[] = [];
-    for (const site of ranking) {
-      for (let bar = firstBar[site]; bar < firstBar[site + 1]; bar++) {
-        this.sites[ranks.length] = site;
-        this.middles[ranks.length] = births[site] / 2 + deaths[site] / 2;
-        ranks.push(ranks.length);
-      }
+  constructor(layer: LayerArrays) {
+    const { births, deaths, firstBar } = layer;
+    this.#layer = layer;
+    const count = births.length;
+    this.sites = sortedIndices(deaths.map((death, site) => births[site] - death));
+    this.lengths = new Float64Array(count + 1);
+    this.starts = new Int32Array(count + 1);
+    this.middles = new Float64Array(count);
+    for (let rank = 0; rank < count; rank++) {
+      const site = this.sites[rank];
+      this.lengths[rank] = deaths[site] - births[site];
+      this.starts[rank + 1] = this.starts[rank] + firstBar[site + 1] - firstBar[site];
+      this.middles[rank] = births[site] / 2 + deaths[site] / 2;
     }
-    this.byMiddle = new Int32Array(ranks.sort((i, j) => this.middles[i] - this.middles[j]));
   }
+
+  get byBirth(): Line {
+    this.#cachedByBirth ??= this.#line(this.#layer.births);
+    return this.#cachedByBirth;
+  }
+
+  get byDeath(): Line {
+    this.#cachedByDeath ??= this.#line(this.#layer.deaths);
+    return this.#cachedByDeath;
+  }
+
+  #line(bySite: Float64Array): Line {
+    const values = this.middles.map((_, rank) => bySite[this.sites[rank]]);
+    return { ranks: sortedIndices(values), values: values.sort() };
+  }
+}
+
+function sortedIndices(keys: Float64Array): Int32Array {
+  return new Int32Array(Array.from(keys.keys()).sort((i, j) => keys[i] - keys[j]));
 }

@@ -5,9 +5,12 @@ import { pulse } from '../pulse.ts';
 /** Keeps the path that gave the upper bound, whose sum may round differently in the recurrence. */
 const SAFETY = 1 + 1e-9;
 
-/** Whether all bars of both layers are born together, as in dimension 0 of a point cloud. */
-export function bornTogether(a: Layer, b: Layer): boolean {
-  return a.commonBirth === b.commonBirth;
+/** The recurrence takes bars one by one. With this many pairs of bars for each pair of sites, moving them in bulk is quicker. */
+const MOST_REPEATS = 64;
+
+/** Whether all bars of both layers are born together, as in dimension 0 of a point cloud, and few are equal. */
+export function suitsAlignment(a: Layer, b: Layer): boolean {
+  return a.commonBirth === b.commonBirth && a.size * b.size <= MOST_REPEATS * a.sites * b.sites;
 }
 
 /**

@@ -1,73 +1,69 @@
-import { pulse } from '../pulse.ts';
-import { DIAGONAL, type Side } from './pairing.ts';
+import { FIRST_LENGTH, grow } from './growth.ts';
+import { LINKS, MATCHED, match, NO_LINK, unmatch } from './matching.ts';
+import { DIAGONAL } from './pairing.ts';
+
+export const TREE = {
+  /** By column: the row from which the search got there. */
+  previous: new Int32Array(FIRST_LENGTH),
+  /** By row: its link to the column from which the search got there. NO_LINK until it is reached, and 0 for the root. */
+  entries: new Int32Array(FIRST_LENGTH),
+  /** The rows reached, in order. */
+  reached: new Int32Array(FIRST_LENGTH),
+};
 
 /**
- * The tree of alternating paths that a search grows from one unmatched bar, its root. "Rows" are the root's side,
- * whichever that is. A path ends at an unmatched column, or by sending its last row to the diagonal.
+ * The tree of alternating paths that a search grows from a node with unmatched bars, its root. "Rows" are the root's side,
+ * whichever that is. A path ends at a column with unmatched bars, or by sending bars of its last row to the diagonal.
  */
 export class AlternatingTree {
-  /** By column: the row from which the search got there. */
-  protected previous: Int32Array = new Int32Array(0);
-  /** The rows reached, in order. */
-  protected reached: Int32Array = new Int32Array(0);
   protected reachedCount = 0;
   /** The end of the best path so far: its last row, and its last column or DIAGONAL. */
   protected lastRow = 0;
   protected lastColumn = DIAGONAL;
-  /** By row: the bar through which the search reached it, or -1. */
-  #entryBars: Int32Array = new Int32Array(0);
 
-  /** Makes room for sides of up to `sites` sites. */
-  protected reserve(sites: number): void {
-    if (sites > this.previous.length) this.allocate(Math.ceil(1.25 * sites));
+  /** Gets ready for a pairing with this many nodes. */
+  protected prepare(nodes: number): void {
+    if (nodes > TREE.reached.length) grow(TREE, nodes);
+    const { entries } = TREE;
+    for (let node = 0; node < nodes; node++) entries[node] = NO_LINK;
   }
 
-  protected allocate(capacity: number): void {
-    this.previous = new Int32Array(capacity);
-    this.reached = new Int32Array(capacity);
-    this.#entryBars = new Int32Array(capacity).fill(-1);
-  }
-
-  protected plant(rows: Side, root: number): void {
-    this.#entryBars[root] = rows.freeBar(root);
-    this.reached[0] = root;
+  protected plant(root: number): void {
+    TREE.entries[root] = 0;
+    TREE.reached[0] = root;
     this.reachedCount = 1;
   }
 
-  /** Reaches the rows that are matched to a column, all of whose bars have mates. */
-  protected reachMates(rows: Side, columns: Side, column: number): void {
-    const { firstBar } = columns.layer;
-    for (let bar = firstBar[column]; bar < firstBar[column + 1]; bar++) {
-      const mate = columns.mates[bar];
-      const row = rows.layer.siteOf[mate];
-      if (this.#entryBars[row] >= 0) continue;
-      this.#entryBars[row] = mate;
-      this.reached[this.reachedCount++] = row;
+  /** Reaches the rows that are matched to a column. */
+  protected reachMates(column: number): void {
+    const { entries, reached } = TREE;
+    const { partners, next } = LINKS;
+    for (let link = MATCHED.firstLinks[column]; link !== NO_LINK; link = next[link]) {
+      const row = partners[link];
+      if (entries[row] !== NO_LINK) continue;
+      entries[row] = link ^ 1;
+      reached[this.reachedCount++] = row;
     }
   }
 
-  /** Swaps the matched and unmatched edges of the best path, and clears the tree. */
-  protected flip(rows: Side, columns: Side): void {
-    const { reached, lastRow, lastColumn } = this;
-    const entryBars = this.#entryBars;
+  /** Moves as many bars along the best path as it has room for, up to `most`. Clears the tree, and returns how many. */
+  protected flip(most: number): number {
+    const { previous, entries, reached } = TREE;
+    const { partners, amounts } = LINKS;
+    const { lastRow, lastColumn } = this;
     const root = reached[0];
-    let columnBar = DIAGONAL;
-    if (lastColumn === DIAGONAL) {
-      rows.unmatched[lastRow]++;
-    } else {
-      columnBar = columns.freeBar(lastColumn);
-      columns.unmatched[lastColumn]--;
+    let amount = lastColumn === DIAGONAL ? most : Math.min(most, MATCHED.unmatched[lastColumn]);
+    for (let row = lastRow; row !== root && amount > 1; row = previous[partners[entries[row]]]) {
+      amount = Math.min(amount, amounts[entries[row]]);
     }
-    rows.unmatched[root]--;
-    for (let row = lastRow; ; row = this.previous[columns.layer.siteOf[columnBar]]) {
-      const bar = entryBars[row];
-      const released = rows.mates[bar];
-      rows.mates[bar] = columnBar;
-      if (columnBar !== DIAGONAL) columns.mates[columnBar] = bar;
+    for (let row = lastRow, column = lastColumn; ; row = previous[column]) {
+      const released = partners[entries[row]];
+      if (row !== root) unmatch(entries[row], amount);
+      if (column !== DIAGONAL) match(row, column, amount);
       if (row === root) break;
-      columnBar = released;
+      column = released;
     }
-    for (let i = 0; i < this.reachedCount; i++) entryBars[reached[i]] = -1;
-    pulse(this.reachedCount * columns.layer.sites);
+    for (let i = 0; i < this.reachedCount; i++) entries[reached[i]] = NO_LINK;
+    return amount;
   }
 }

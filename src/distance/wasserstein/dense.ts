@@ -1,7 +1,9 @@
 import type { Cost } from '../layer/cost.ts';
 import { pulse } from '../pulse.ts';
-import { AugmentingSearch } from './augmenting.ts';
-import { DIAGONAL, type Pairing, type Side } from './pairing.ts';
+import { TREE } from './alternating-tree.ts';
+import { AugmentingSearch, PATHS } from './augmenting.ts';
+import { MATCHED } from './matching.ts';
+import { DIAGONAL, NODES, type Pairing, type Side } from './pairing.ts';
 
 /** The most sites on either side. */
 export const MAX_DENSE_SITES = 2 ** 16;
@@ -26,36 +28,40 @@ export class DenseSolver extends AugmentingSearch {
   #slotted: Side | undefined;
   #closedStart = 0;
   #freeStart = 0;
+  /** Where the last path ended, or -1. */
+  #endSlot = -1;
 
   /** Completes a pairing whose duals are feasible. */
   complete(pairing: Pairing): void {
     const { rows, columns } = pairing;
     this.#cost = pairing.cost;
     this.#slotted = undefined;
-    this.reserve(Math.max(rows.layer.sites, columns.layer.sites));
     this.settle(pairing, rows, columns);
     this.settle(pairing, columns, rows);
   }
 
-  protected search(rows: Side, columns: Side): void {
+  protected search(columns: Side): void {
     const { sites, births, deaths, duals, distances, previous } = SLOTS;
     const cost = this.#cost;
     if (this.#slotted !== columns) this.#fillSlots(columns);
+    const lastFreeStart = this.#freeStart;
+    if (this.#endSlot >= 0 && MATCHED.unmatched[sites[this.#endSlot]] === 0)
+      swapSlots(this.#endSlot, this.#freeStart++);
     const freeStart = this.#freeStart;
     const slotCount = columns.layer.sites;
     // The last search changed the duals of the columns that it closed, and of no others.
-    for (let slot = this.#closedStart; slot < freeStart; slot++) duals[slot] = columns.duals[sites[slot]];
+    for (let slot = this.#closedStart; slot < lastFreeStart; slot++) duals[slot] = NODES.duals[sites[slot]];
     for (let slot = 0; slot < freeStart; slot++) distances[slot] = Infinity;
     let openCount = freeStart;
     let bestSlot = -1;
     let best = Infinity;
     for (let scanned = 0; ; ) {
       // With no new row to scan, the last one serves again to find the nearest open column.
-      const row = this.reached[scanned < this.reachedCount ? scanned++ : scanned - 1];
-      const birth = rows.layer.births[row];
-      const death = rows.layer.deaths[row];
-      const offset = this.rowDistances[row] - rows.duals[row];
-      let end = rows.diagonal[row] + offset;
+      const row = TREE.reached[scanned < this.reachedCount ? scanned++ : scanned - 1];
+      const birth = NODES.births[row];
+      const death = NODES.deaths[row];
+      const offset = PATHS.distances[row] - NODES.duals[row];
+      let end = NODES.diagonals[row] + offset;
       let endSlot = -1;
       for (let slot = freeStart; slot < slotCount; slot++) {
         const distance = cost.of(births[slot] - birth, deaths[slot] - death) - duals[slot] + offset;
@@ -69,7 +75,7 @@ export class DenseSolver extends AugmentingSearch {
         this.lastRow = row;
         bestSlot = endSlot;
       }
-      let least = best - this.leeway;
+      let least = best;
       let nearest = -1;
       for (let slot = 0; slot < openCount; slot++) {
         let distance = cost.of(births[slot] - birth, deaths[slot] - death) - duals[slot] + offset;
@@ -86,32 +92,33 @@ export class DenseSolver extends AugmentingSearch {
       }
       pulse(slotCount);
       if (scanned < this.reachedCount) continue;
-      if (nearest < 0) break;
+      this.sure = least;
+      if (!(least < best - this.leeway)) break;
       const column = sites[nearest];
-      this.previous[column] = previous[nearest];
+      TREE.previous[column] = previous[nearest];
       swapSlots(nearest, --openCount);
       distances[nearest] = distances[openCount];
       previous[nearest] = previous[openCount];
-      this.close(rows, columns, column, least);
+      this.close(column, least);
     }
     this.best = best;
     this.#closedStart = openCount;
     this.lastColumn = bestSlot < 0 ? DIAGONAL : sites[bestSlot];
-    if (bestSlot >= 0 && columns.unmatched[this.lastColumn] === 1) swapSlots(bestSlot, this.#freeStart++);
+    this.#endSlot = bestSlot;
   }
 
   #fillSlots(columns: Side): void {
     const { sites, births, deaths, duals } = SLOTS;
-    const { layer } = columns;
     let matched = 0;
-    for (let column = 0, free = layer.sites; column < layer.sites; column++) {
-      const slot = columns.unmatched[column] > 0 ? --free : matched++;
+    for (let column = columns.first, free = columns.layer.sites; column < columns.end; column++) {
+      const slot = MATCHED.unmatched[column] > 0 ? --free : matched++;
       sites[slot] = column;
-      births[slot] = layer.births[column];
-      deaths[slot] = layer.deaths[column];
-      duals[slot] = columns.duals[column];
+      births[slot] = NODES.births[column];
+      deaths[slot] = NODES.deaths[column];
+      duals[slot] = NODES.duals[column];
     }
     this.#slotted = columns;
+    this.#endSlot = -1;
     this.#freeStart = matched;
     this.#closedStart = matched;
   }

@@ -1,85 +1,55 @@
 // Proves in float64 how near a matching is to optimal, whoever made it, by weak duality. Nothing that a solver claims
 // is trusted: the rows' duals are derived here from the columns', and so are feasible by construction.
-import { DIAGONAL, type Pairing } from './pairing.ts';
-import { SHORTLIST, Shortlists } from './shortlists.ts';
+import { GRAPH } from './gain-graph.ts';
+import { LINKS, MATCHED, NO_LINK } from './matching.ts';
+import { between, NODES, type Pairing, setDual } from './pairing.ts';
+import { SiteTree } from './site-tree.ts';
 
 /** Each reduced cost is rounded once and compared with another; this covers both, twice over. */
 const ROUNDING = 2 * Number.EPSILON;
 
 export class Proof {
-  readonly #lists: Shortlists = new Shortlists();
-  /** By row bar: the cost of its edge in the matching. */
-  #edgeCosts: Float64Array = new Float64Array(0);
-  /** By row: the reduced cost below which an edge is kept. */
-  #limits: Float64Array = new Float64Array(0);
+  readonly #tree: SiteTree = new SiteTree();
 
   /**
-   * Makes the one pass over all pairs of sites, or over the edges of the pairing's gain graph if that is built. Returns
-   * the matching's cost.
+   * An upper bound on the matching's cost less the optimum. It takes one pass over the edges of the pairing's gain graph
+   * if that is built, and else over all pairs of nodes that a tree cannot rule out.
    */
-  load(pairing: Pairing, hasGraph: boolean): number {
-    const total = this.#price(pairing);
-    if (hasGraph) {
-      this.#lists.boundByGraph(pairing.rows, pairing.columns, this.#limits);
-    } else {
-      this.#lists.load(pairing.rows, pairing.columns, pairing.cost);
-      this.#lists.buildAll(this.#limits);
-    }
-    return total;
-  }
-
-  /** An upper bound on the matching's cost less the optimum. Sets the rows' duals. */
-  gap(pairing: Pairing): number {
-    const { rows, columns } = pairing;
-    const { firstBar, sites } = rows.layer;
-    const lists = this.#lists;
+  gap({ rows, columns, cost }: Pairing, hasGraph: boolean): number {
+    const { diagonals, duals } = NODES;
+    const { unmatched, firstLinks } = MATCHED;
+    const { partners, amounts, next } = LINKS;
     let gap = 0;
-    for (let row = 0; row < sites; row++) {
-      let dual = Math.min(rows.diagonal[row], lists.bounds[row]);
-      for (let i = row * SHORTLIST, end = i + lists.lengths[row]; i < end; i++) {
-        dual = Math.min(dual, lists.costs[i] - columns.duals[lists.columns[i]]);
-      }
-      rows.duals[row] = dual;
-      for (let bar = firstBar[row]; bar < firstBar[row + 1]; bar++) {
-        gap += this.#reducedCost(pairing, bar) - dual + ROUNDING * Math.abs(dual);
-      }
+    for (let column = columns.first; column < columns.end; column++) {
+      setDual(column, duals[column]);
+      gap += unmatched[column] * (diagonals[column] - duals[column]);
     }
-    for (let column = 0; column < columns.layer.sites; column++) {
-      gap += columns.unmatched[column] * (columns.diagonal[column] - columns.duals[column]);
+    if (!hasGraph) this.#tree.load(columns, cost);
+    for (let row = 0; row < rows.end; row++) {
+      // The row's own edges are usually its best, so starting from them rules the others out soonest.
+      let dual = diagonals[row];
+      for (let link = firstLinks[row]; link !== NO_LINK; link = next[link]) {
+        dual = Math.min(dual, between(cost, row, partners[link]) - duals[partners[link]]);
+      }
+      dual = hasGraph ? leastInGraph(row, dual) : this.#tree.least(row, dual);
+      const rounding = ROUNDING * Math.abs(dual);
+      gap += unmatched[row] * (diagonals[row] - dual + rounding);
+      for (let link = firstLinks[row]; link !== NO_LINK; link = next[link]) {
+        gap += amounts[link] * (between(cost, row, partners[link]) - duals[partners[link]] - dual + rounding);
+      }
     }
     return gap;
   }
+}
 
-  /** Sets the edges' costs and the rows' limits, and returns the matching's cost. */
-  #price(pairing: Pairing): number {
-    const { rows, columns } = pairing;
-    const { firstBar, sites, size } = rows.layer;
-    if (size > this.#edgeCosts.length) {
-      this.#edgeCosts = new Float64Array(rows.mates.length);
-      this.#limits = new Float64Array(rows.mates.length);
-    }
-    let total = 0;
-    for (let column = 0; column < columns.layer.sites; column++) {
-      columns.setDual(column, columns.duals[column]);
-      total += columns.unmatched[column] * columns.diagonal[column];
-    }
-    for (let row = 0; row < sites; row++) {
-      let value = 0;
-      for (let bar = firstBar[row]; bar < firstBar[row + 1]; bar++) {
-        const mate = rows.mates[bar];
-        this.#edgeCosts[bar] =
-          mate === DIAGONAL ? rows.diagonal[row] : pairing.between(row, columns.layer.siteOf[mate]);
-        total += this.#edgeCosts[bar];
-        value = this.#reducedCost(pairing, bar);
-      }
-      this.#limits[row] = value;
-    }
-    return total;
+/** The least reduced cost of a row's edges, or `limit` if that is lower. */
+function leastInGraph(row: number, limit: number): number {
+  const { starts, ends, nodes, costs } = GRAPH;
+  const { duals } = NODES;
+  let least = limit;
+  for (let edge = starts[row], end = ends[row]; edge < end; edge = (edge + 1) | 0) {
+    const value = costs[edge] - duals[nodes[edge]];
+    if (value < least) least = value;
   }
-
-  /** The reduced cost of a row bar's own edge. */
-  #reducedCost({ rows, columns }: Pairing, bar: number): number {
-    const mate = rows.mates[bar];
-    return mate === DIAGONAL ? this.#edgeCosts[bar] : this.#edgeCosts[bar] - columns.duals[columns.layer.siteOf[mate]];
-  }
+  return least;
 }

@@ -1,7 +1,7 @@
 import type { Cost } from '../layer/cost.ts';
 import { leafStart } from '../layer/kd-order.ts';
 import { pulse } from '../pulse.ts';
-import type { Side } from './pairing.ts';
+import { DIAGONAL, NODES, type Side } from './pairing.ts';
 
 const MAX_DEPTH = 64;
 
@@ -16,6 +16,7 @@ export class SiteTree {
   foundValues: Float64Array = new Float64Array(0);
   /** No site that the last query left out has a lower reduced cost. */
   bound = 0;
+  nearest = DIAGONAL;
   /** Counts the sites that queries look at. */
   work = 0;
   #side!: Side;
@@ -37,7 +38,7 @@ export class SiteTree {
     }
     this.#side = side;
     this.#cost = cost;
-    for (let leaf = 0; leaf <= leaves; leaf++) this.#leafStarts[leaf] = leafStart(leaf, leaves, sites);
+    for (let leaf = 0; leaf <= leaves; leaf++) this.#leafStarts[leaf] = side.first + leafStart(leaf, leaves, sites);
     if (leaves === 1) return;
     this.#boxes = side.layer.boxes;
     this.refresh();
@@ -46,7 +47,8 @@ export class SiteTree {
   refresh(): void {
     const leafStarts = this.#leafStarts;
     const largestDuals = this.#largestDuals;
-    const { duals, layer } = this.#side;
+    const { duals } = NODES;
+    const { layer } = this.#side;
     for (let leaf = 0; leaf < layer.leaves; leaf++) {
       let largest = -Infinity;
       for (let site = leafStarts[leaf]; site < leafStarts[leaf + 1]; site++) {
@@ -59,8 +61,15 @@ export class SiteTree {
     }
   }
 
+  /** A row's least reduced cost, or `limit` if that is lower. `nearest` is then the site that has it, or DIAGONAL. */
+  least(row: number, limit: number): number {
+    const isFound = this.query(row, limit, 1) > 0;
+    this.nearest = isFound ? this.found[0] : DIAGONAL;
+    return isFound ? this.foundValues[0] : this.bound;
+  }
+
   /** Finds the sites of reduced cost below `limit`, lowering it until at most `most` are left. Returns how many. */
-  query(birth: number, death: number, limit: number, most: number): number {
+  query(row: number, limit: number, most: number): number {
     const { found, foundValues } = this;
     const pendingNodes = this.#pendingNodes;
     const pendingBounds = this.#pendingBounds;
@@ -68,8 +77,10 @@ export class SiteTree {
     const leafStarts = this.#leafStarts;
     const largestDuals = this.#largestDuals;
     const cost = this.#cost;
-    const { duals } = this.#side;
-    const { births, deaths, leaves } = this.#side.layer;
+    const { births, deaths, duals } = NODES;
+    const { leaves } = this.#side.layer;
+    const birth = births[row];
+    const death = deaths[row];
     let count = 0;
     let pending = 0;
     const workBefore = this.work;

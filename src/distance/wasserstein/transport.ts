@@ -1,10 +1,10 @@
-import type { Cost } from '../layer/cost.ts';
 import { costLowerBound } from '../layer/lower-bound.ts';
 import { DenseSolver } from './dense.ts';
 import { guessDuals } from './dual-guess.ts';
-import { buildGainGraph, meanDegree } from './gain-graph.ts';
+import { buildGainGraph } from './gain-graph.ts';
 import { GraphSolver } from './graph.ts';
-import { matchFreeBars, Pairing, type Side } from './pairing.ts';
+import { matchFreeBars } from './matching.ts';
+import { DIAGONAL, NODES, type Pairing } from './pairing.ts';
 import { SiteTree } from './site-tree.ts';
 import { SparseSolver } from './sparse.ts';
 
@@ -21,42 +21,57 @@ export class TransportSolver {
   readonly #sparse: SparseSolver = new SparseSolver();
   readonly #dense: DenseSolver = new DenseSolver();
   readonly #tree: SiteTree = new SiteTree();
-  readonly #coarsePairings: Pairing[] = [];
 
   /** Solves a pairing that has just been loaded. It may stop within `gapShare` of the optimum. */
-  solve(pairing: Pairing, gapShare: number, depth = 0): void {
+  solve(pairing: Pairing, gapShare: number): void {
     const { rows, columns, cost } = pairing;
     const coarsens = Math.min(rows.layer.sites, columns.layer.sites) > COARSEN_ABOVE;
-    if (coarsens) {
-      // Coarse duals carry the long-range transport, which would otherwise take long paths to discover.
-      this.#coarsePairings[depth] ??= new Pairing();
-      const coarse = this.#coarsePairings[depth];
-      coarse.load(rows.layer.coarse, columns.layer.coarse, cost, pairing.cap);
-      this.solve(coarse, 0, depth + 1);
-      this.#deriveDuals(columns, coarse.rows, cost, false);
-    }
-    this.hasGraph = buildGainGraph(pairing);
-    const isCrowded = !this.hasGraph || meanDegree(pairing) > GUESS_ABOVE_DEGREE;
+    if (coarsens) this.#takeCoarseDuals(pairing);
+    const degree = buildGainGraph(pairing);
+    this.hasGraph = degree < Infinity;
     // A capped pairing is a second try, which needs small duals and no slack.
-    if (isCrowded && pairing.cap === Infinity) {
+    if (degree > GUESS_ABOVE_DEGREE && pairing.cap === Infinity) {
       if (!coarsens) guessDuals(pairing);
       if (gapShare > 0) pairing.allowance = gapShare * costLowerBound(rows.layer, columns.layer, cost);
     }
-    if (this.hasGraph) this.#graph.start(pairing);
-    else this.#deriveDuals(rows, columns, cost, true);
-    if (this.hasGraph) this.#graph.complete(pairing);
-    else if (!this.#sparse.complete(pairing)) this.#dense.complete(pairing);
+    if (this.hasGraph) {
+      this.#graph.start(pairing);
+      this.#graph.complete(pairing);
+    } else {
+      this.#startByTree(pairing);
+      if (!this.#sparse.complete(pairing)) this.#dense.complete(pairing);
+    }
   }
 
-  /** Gives `side` the largest duals that `other` allows, and if asked matches the tight pairs that are free. */
-  #deriveDuals(side: Side, other: Side, cost: Cost, matching: boolean): void {
+  /**
+   * Gives each column the largest dual that the rows of a coarse pairing allow. Those carry the long-range transport,
+   * which would otherwise take long paths to discover.
+   */
+  #takeCoarseDuals(pairing: Pairing): void {
+    const { cost, cap } = pairing;
+    const rows = pairing.rows.layer;
+    const columns = pairing.columns.layer;
+    pairing.load(rows.coarse, columns.coarse, cost, cap);
+    this.solve(pairing, 0);
+    const rowDuals = NODES.duals.slice(0, rows.coarse.sites);
+    pairing.load(rows.coarse, columns, cost, cap);
+    NODES.duals.set(rowDuals);
+    this.#tree.load(pairing.rows, cost);
+    const { first } = pairing.columns;
+    const duals = new Float64Array(columns.sites);
+    for (let site = 0; site < duals.length; site++)
+      duals[site] = this.#tree.least(first + site, NODES.diagonals[first + site]);
+    pairing.load(rows, columns, cost, cap);
+    NODES.duals.set(duals, pairing.columns.first);
+  }
+
+  /** Gives each row the largest dual that the columns allow, and the column that sets it if that is free. */
+  #startByTree({ rows, columns, cost }: Pairing): void {
     const tree = this.#tree;
-    const { births, deaths, sites } = side.layer;
-    tree.load(other, cost);
-    for (let site = 0; site < sites; site++) {
-      const found = tree.query(births[site], deaths[site], side.diagonal[site], 1) > 0;
-      side.duals[site] = found ? tree.foundValues[0] : tree.bound;
-      if (matching && found) matchFreeBars(side, site, other, tree.found[0]);
+    tree.load(columns, cost);
+    for (let row = 0; row < rows.end; row++) {
+      NODES.duals[row] = tree.least(row, NODES.diagonals[row]);
+      if (tree.nearest !== DIAGONAL) matchFreeBars(row, tree.nearest);
     }
   }
 }

@@ -1,7 +1,8 @@
 import { costAt, costFor, LEAST_TRUSTED_COST } from '../layer/cost.ts';
 import { compareLayers, type Layer } from '../layer/layer.ts';
-import { Alignment, bornTogether } from './alignment.ts';
-import { match, Pairing } from './pairing.ts';
+import { Alignment, suitsAlignment } from './alignment.ts';
+import { matchFreeBars } from './matching.ts';
+import { Pairing } from './pairing.ts';
 import { Proof } from './proof.ts';
 import { TransportSolver } from './transport.ts';
 
@@ -37,7 +38,7 @@ export class Wasserstein {
   }
 
   distance(a: Layer, b: Layer): number {
-    if (!bornTogether(a, b)) return this.match(a, b);
+    if (!suitsAlignment(a, b)) return this.match(a, b);
     const cost = costFor(this.#order, this.#ground, a, b);
     const total = compareLayers(a, b) > 0 ? this.#alignment.total(b, a, cost) : this.#alignment.total(a, b, cost);
     this.searched = false;
@@ -49,7 +50,7 @@ export class Wasserstein {
     const { pairing } = this;
     const { rows, columns } = pairing;
     if (this.#load(a, b) === 0) {
-      for (let bar = 0; bar < a.size; bar++) match(rows, bar, columns, bar);
+      for (let row = 0; row < rows.end; row++) matchFreeBars(row, columns.first + row);
       this.searched = false;
       return 0;
     }
@@ -60,7 +61,7 @@ export class Wasserstein {
     this.searched = true;
     for (let stalls = 0; stalls < MAX_STALLS; ) {
       this.#solver.solve(pairing, this.#exact ? 0 : this.#allowedGap);
-      const total = this.#proof.load(pairing, this.#solver.hasGraph);
+      const total = pairing.total();
       if (this.#accepts(total)) return pairing.cost.toDistance(total);
       // Rounding in the duals of long bars has drowned the answer. No optimal matching pays more for one bar than
       // this one pays in all, so capping diagonal costs near that total keeps the optimum and shrinks the duals.
@@ -83,6 +84,10 @@ export class Wasserstein {
 
   #accepts(total: number): boolean {
     const { pairing } = this;
-    return this.#proof.gap(pairing) <= this.#allowedGap * total && total > LEAST_TRUSTED_COST && total < pairing.cap;
+    return (
+      this.#proof.gap(pairing, this.#solver.hasGraph) <= this.#allowedGap * total &&
+      total > LEAST_TRUSTED_COST &&
+      total < pairing.cap
+    );
   }
 }

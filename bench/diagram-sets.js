@@ -1,7 +1,7 @@
 // Inputs for the distance benchmarks, as lists of [birth, death] pairs.
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { randomLcg } from 'd3-random';
+import { randomLcg, randomNormal } from 'd3-random';
 import { barsOf, orbits, persistenceDiagrams } from 'topokernel';
 import { readItems } from 'topokernel/node';
 import { sharedPath } from './harness.js';
@@ -29,6 +29,31 @@ export function uniformDiagrams(count, bars, seed) {
   const random = randomLcg(seed);
   const bar = () => [random(), random()].sort((a, b) => a - b);
   return Array.from({ length: count }, () => Array.from({ length: bars }, bar));
+}
+
+/** Each bar falls by chance into one of five tight clusters, so some must cross from one to another. */
+export function clusteredDiagrams(count, bars, seed) {
+  const random = randomLcg(seed);
+  const noise = randomNormal.source(random)(0, 0.002);
+  const bar = () => {
+    const cluster = Math.floor(5 * random());
+    return [cluster + noise(), 2 * cluster + 5 + noise()];
+  };
+  return Array.from({ length: count }, () => Array.from({ length: bars }, bar));
+}
+
+/** Two diagrams between which every full matching costs the same. */
+export function crossingLines(bars, seed) {
+  const random = randomLcg(seed);
+  return [() => [0, 4 + random()], () => [random(), 5]].map((bar) => Array.from({ length: bars }, bar));
+}
+
+/** Dimension 1 of square images of noise. */
+export function imageDiagrams(count, side, levels, seed) {
+  const random = randomLcg(seed);
+  const line = () => Array.from({ length: side }, () => Math.floor(levels * random()));
+  const images = Array.from({ length: count }, () => Array.from({ length: side }, line));
+  return diagramsOf(images, { filtration: 'cubical', dimensions: [1] });
 }
 
 /** Dimension 0 of uniform clouds in a cube, without the essential bar. */

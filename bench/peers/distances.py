@@ -14,7 +14,20 @@ from gudhi.wasserstein import wasserstein_distance
 request = json.load(open(sys.argv[1]))
 rows, columns = ([np.array(d).reshape(-1, 2) for d in json.load(open(request[k]))] for k in ("rows", "columns"))
 order, ground = request.get("order", 2), float(request.get("ground", 2))
+
+
+def assignment(a, b):
+    """On n by n costs, where a pair may also go to the diagonal. The diagrams must be of one size."""
+    from scipy.optimize import linear_sum_assignment
+    from scipy.spatial.distance import cdist
+
+    apart_a, apart_b = (((bars[:, 1] - bars[:, 0]) / 2**0.5) ** order for bars in (a, b))
+    costs = np.minimum(cdist(a, b) ** order, apart_a[:, None] + apart_b)
+    return costs[linear_sum_assignment(costs)].sum() ** (1 / order)
+
+
 METHODS = {
+    "scipy": assignment,
     "pot": lambda a, b: wasserstein_distance(a, b, order=order, internal_p=ground),
     "hera": lambda a, b: gudhi.hera.wasserstein_distance(a, b, order=order, internal_p=ground, delta=0.01),
     "bottleneck": gudhi.bottleneck_distance,

@@ -145,22 +145,33 @@ async function otherMetrics(settings) {
   }
 }
 
-async function hugePairs(settings) {
-  const row = table('One exact pair of 50,000 bars, too large for GUDHI', ['input', 'bars', 'seconds', 'peak MB']);
+async function hardPairs(settings) {
+  const row = table('One hard pair, exact', ['input', 'bars', 'seconds', 'peak MB', 'over SciPy']);
+  const { seed } = settings;
+  const copies = (count) => [count, count + 1].map((length) => Array.from({ length }, () => [0, 1]));
+  const bottleneck = { metric: 'bottleneck' };
   const pairs = {
-    'huge uniform': () => sets.uniformDiagrams(2, 50_000, settings.seed),
-    'huge orbits': () => sets.orbitDiagrams(2, 52_000, settings.seed),
+    'one bar, n and n + 1 times': [() => copies(30_000)],
+    'the same bar, ten times as often': [() => copies(300_000)],
+    'binary 1280² images, bottleneck': [() => sets.imageDiagrams(2, 1280, 2, seed), bottleneck],
+    '8-bit 512² images': [() => sets.imageDiagrams(2, 512, 256, seed)],
+    '8-bit 512² images, bottleneck': [() => sets.imageDiagrams(2, 512, 256, seed), bottleneck],
+    '(0, 4 + u) against (u, 5)': [() => sets.crossingLines(20_000, seed)],
+    'tight clusters, order 10': [() => sets.clusteredDiagrams(2, 3000, seed), { order: 10 }, 'scipy'],
+    'uniform bars': [() => sets.uniformDiagrams(2, 50_000, seed)],
   };
-  for (const [label, make] of Object.entries(pairs)) {
-    if (!settings.wanted(label)) continue;
-    const { meanBars, library } = contest(await make(), settings);
-    const { seconds, peakMB } = library({});
-    row(label, meanBars, seconds, peakMB);
+  for (const [label, [make, options = {}, method]] of Object.entries(pairs)) {
+    if (!settings.wanted(`hard ${label}`)) continue;
+    const { meanBars, library, peer } = contest(await make(), settings);
+    const ours = library(options);
+    const theirs = method && peer(method, options);
+    if (theirs) check(label, ours, theirs, 1 - 1e-9, 1 + 1e-9);
+    row(label, meanBars, ours.seconds, ours.peakMB, theirs && times(theirs.seconds / ours.seconds));
   }
 }
 
 export default async function distances(settings) {
   await wasserstein(settings);
   await otherMetrics(settings);
-  await hugePairs(settings);
+  await hardPairs(settings);
 }

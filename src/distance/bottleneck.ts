@@ -2,33 +2,54 @@
 //
 // Bars further than the threshold from the diagonal need a mate within it. When no path can give one a mate, the rows
 // reached have too few neighbours, so by Hall's theorem the distance is at least the next length that would add one.
+// Where that happens too often, the threshold leaps ahead, and then comes back by bisection.
 // Columns leave the k-d tree as a search meets them, as in Efrat, Itai and Katz (2001).
 
 import { MinHeap } from '../core/min-heap.ts';
-import { costAt } from './layer/cost.ts';
+import { type Cost, costAt } from './layer/cost.ts';
 import { leafStart } from './layer/kd-order.ts';
 import { compareLayers, type Layer } from './layer/layer.ts';
 import { pulse } from './pulse.ts';
 import { AlternatingTree, TREE } from './wasserstein/alternating-tree.ts';
-import { MATCHED } from './wasserstein/matching.ts';
-import { DIAGONAL, NODES, Pairing, type Side } from './wasserstein/pairing.ts';
-import { boxCost } from './wasserstein/site-tree.ts';
+import { positivePart } from './wasserstein/cells.ts';
+import { FIRST_LENGTH, grow } from './wasserstein/growth.ts';
+import { LINKS, MATCHED, NO_LINK, unmatch } from './wasserstein/matching.ts';
+import { between, DIAGONAL, NODES, Pairing, type Side } from './wasserstein/pairing.ts';
 
 /** Lengths this far below the scale may have vanished when squared, so the pair is solved again at their own. */
 const UNDERFLOW_RISK = 1e-40;
+
+/** The rows that may be reached in vain, for each node. */
+const PATIENCE = 16;
+
+const SEARCH = {
+  /** The rows that are reached and not scanned. */
+  waiting: new Int32Array(FIRST_LENGTH),
+  /** By column and by cell of the tree: the last search that met it, or all of it. */
+  columnMetIn: new Int32Array(FIRST_LENGTH),
+  cellMetIn: new Int32Array(FIRST_LENGTH),
+  /** By cell: 1 if all its bars are known to have mates. */
+  isFull: new Int32Array(FIRST_LENGTH),
+};
 
 export class Bottleneck extends AlternatingTree {
   /** Its rows are the lesser layer by `compareLayers`. */
   readonly pairing: Pairing = new Pairing();
   readonly #ground: number;
-  #threshold = 0;
   /** The rows scanned, each keyed by a length below which it has no more neighbours. */
   readonly #exhausted: MinHeap = new MinHeap();
-  #nextLength = 0;
-  #found = false;
-  /** By column and by tree node: the last search that met it, or all of it. */
-  #columnMetIn: Float64Array = new Float64Array(0);
-  #nodeMetIn: Float64Array = new Float64Array(0);
+  #columns: Side = this.pairing.columns;
+  #boxes: Float64Array = new Float64Array(0);
+  #threshold = 0.5;
+  /** The distance lies between these. */
+  #low = 0.5;
+  #high = 0.5;
+  /** How many more rows may be reached in vain before the threshold leaps, and how far it last did. */
+  #patience = 0;
+  #leap = 0.5;
+  #nextLength = 0.5;
+  /** The persistence of the last column. */
+  #longestFree = 0.5;
   #searches = 0;
 
   constructor(ground: number) {
@@ -44,97 +65,170 @@ export class Bottleneck extends AlternatingTree {
   match(a: Layer, b: Layer): number {
     if (compareLayers(a, b) > 0) return this.match(b, a);
     const { pairing } = this;
-    this.prepare(a.sites + b.sites);
+    const nodes = a.sites + b.sites;
+    this.prepare(nodes);
+    this.#exhausted.reserve(nodes);
+    if (nodes > SEARCH.waiting.length) grow(SEARCH, nodes);
     // The longest bar of all tends to decide the threshold, which then makes the rest easy.
     const [first, second] = a.longest > b.longest ? [pairing.rows, pairing.columns] : [pairing.columns, pairing.rows];
     for (let scale = Math.max(a.longest, b.longest); ; ) {
       pairing.load(a, b, costAt(1, this.#ground, scale));
-      this.#threshold = 0;
-      this.#cover(first, second);
-      this.#cover(second, first);
+      this.#threshold = this.#low = this.#leap = 0;
+      this.#high = Infinity;
+      this.#patience = PATIENCE * nodes;
+      do {
+        this.#cover(first, second);
+        this.#cover(second, first);
+      } while (this.#threshold > this.#low && this.#lower());
       const longest = pairing.longestStep();
       if (longest === 0 || longest >= scale * UNDERFLOW_RISK) return longest;
       scale = longest;
     }
   }
 
-  protected override prepare(nodes: number): void {
-    super.prepare(nodes);
-    this.#exhausted.reserve(nodes);
-    if (nodes + 2 <= this.#columnMetIn.length) return;
-    this.#columnMetIn = new Float64Array(Math.ceil(1.25 * nodes) + 2);
-    this.#nodeMetIn = new Float64Array(this.#columnMetIn.length);
+  /** Unmatches the dearest edges of a complete matching, for a lower threshold. False if the matching is optimal. */
+  #lower(): boolean {
+    const { rows, columns, cost } = this.pairing;
+    const { partners, amounts, next } = LINKS;
+    const edges: { link: number; length: number }[] = [];
+    this.#high = 0;
+    for (let node = 0; node < columns.end; node++) {
+      if (MATCHED.unmatched[node] > 0) this.#high = Math.max(this.#high, NODES.diagonals[node]);
+      for (let link = MATCHED.firstLinks[node]; node < rows.end && link !== NO_LINK; link = next[link]) {
+        const length = between(cost, node, partners[link]);
+        if (length > this.#low) edges.push({ link, length });
+        this.#high = Math.max(this.#high, length);
+      }
+    }
+    if (this.#high <= this.#low) return false;
+    this.#threshold = this.#halfway();
+    for (const { link, length } of edges) if (length > this.#threshold) unmatch(link, amounts[link]);
+    return true;
+  }
+
+  /** No matching is complete below this length. */
+  #raise(length: number): void {
+    if (this.#patience < 0) this.#leap = Math.max(2 * this.#leap, length - this.#threshold);
+    this.#low = length;
+    this.#threshold = Math.min(length + this.#leap, this.#halfway());
+  }
+
+  #halfway(): number {
+    const middle = this.#low / 2 + this.#high / 2;
+    return middle < this.#high || middle === Infinity ? Math.max(middle, this.#low) : this.#low;
   }
 
   #cover(rows: Side, columns: Side): void {
     const { diagonals } = NODES;
     const { unmatched } = MATCHED;
+    const { columnMetIn, cellMetIn, isFull } = SEARCH;
     const { sites } = rows.layer.ranked;
+    this.#columns = columns;
+    this.#boxes = columns.layer.boxes;
+    this.#searches = 0;
+    for (let column = columns.first; column < columns.end; column++) columnMetIn[column] = 0;
+    for (let cell = 1; cell < 2 * columns.layer.leaves; cell++) cellMetIn[cell] = isFull[cell] = 0;
     for (let rank = 0; rank < sites.length && diagonals[rows.first + sites[rank]] > this.#threshold; rank++) {
       const root = rows.first + sites[rank];
       while (unmatched[root] > 0 && diagonals[root] > this.#threshold) {
         this.plant(root);
-        this.#search(columns);
+        this.#search();
         this.flip(unmatched[root]);
       }
     }
   }
 
-  #search(columns: Side): void {
+  #search(): void {
+    const { waiting } = SEARCH;
     const exhausted = this.#exhausted;
     this.#searches++;
-    this.#found = false;
-    for (let scanned = 0; !this.#found; ) {
-      if (scanned < this.reachedCount) {
-        this.lastRow = TREE.reached[scanned++];
+    for (let known = 0, oldest = 0, end = 0, inVain = 0, turn = 0; ; turn++) {
+      while (known < this.reachedCount) waiting[end++] = TREE.reached[known++];
+      // The newest row has the most new neighbours, and the oldest keeps the search from straying. They take turns.
+      if (oldest < end) {
+        this.lastRow = turn % 2 === 0 ? waiting[oldest++] : waiting[--end];
       } else {
-        this.#threshold = Math.max(this.#threshold, exhausted.leastKey);
+        this.#patience -= known - inVain;
+        inVain = known;
+        if (exhausted.leastKey > this.#threshold) this.#raise(exhausted.leastKey);
         this.lastRow = exhausted.pop();
       }
       this.#nextLength = NODES.diagonals[this.lastRow];
+      this.#longestFree = 0;
       this.lastColumn = DIAGONAL;
       if (this.#nextLength <= this.#threshold) break;
-      this.#visit(columns, 1);
-      pulse(columns.layer.sites);
+      this.#findFree(1);
+      if (this.lastColumn !== DIAGONAL) break;
+      this.#meet(1);
+      pulse(this.#columns.layer.sites);
       exhausted.offer(this.lastRow, this.#nextLength);
     }
     while (exhausted.size > 0) exhausted.drop();
   }
 
-  /** Meets the new columns under a node that lie within the threshold of the last row. True if none is left. */
-  #visit(columns: Side, node: number): boolean {
-    const { lastRow: row } = this;
+  /**
+   * Sets `lastColumn` to the longest column of a cell that has a free bar and is within the threshold of the last row.
+   * Roots come longest first, so that is the one that later roots can least use.
+   */
+  #findFree(cell: number): void {
+    const { isFull } = SEARCH;
+    const boxes = this.#boxes;
+    if (isFull[cell] || longestIn(boxes, cell) <= this.#longestFree) return;
+    const { births, deaths } = NODES;
+    const { cost } = this.pairing;
+    const { first, layer } = this.#columns;
+    const birth = births[this.lastRow];
+    const death = deaths[this.lastRow];
+    if (boxCost(cost, boxes, cell, birth, death) > this.#threshold) return;
+    if (cell < layer.leaves) {
+      const longer = 2 * cell + Number(longestIn(boxes, 2 * cell + 1) > longestIn(boxes, 2 * cell));
+      this.#findFree(longer);
+      this.#findFree(longer ^ 1);
+      isFull[cell] = isFull[2 * cell] & isFull[2 * cell + 1];
+      return;
+    }
+    isFull[cell] = 1;
+    const end = first + leafStart(cell - layer.leaves + 1, layer.leaves, layer.sites);
+    for (let column = first + leafStart(cell - layer.leaves, layer.leaves, layer.sites); column < end; column++) {
+      if (MATCHED.unmatched[column] === 0) continue;
+      isFull[cell] = 0;
+      const persistence = deaths[column] - births[column];
+      if (persistence <= this.#longestFree) continue;
+      if (cost.of(births[column] - birth, deaths[column] - death) > this.#threshold) continue;
+      this.#longestFree = persistence;
+      this.lastColumn = column;
+    }
+  }
+
+  /** Meets the new columns of a cell that lie within the threshold of the last row. True if none is left. */
+  #meet(cell: number): boolean {
+    const { columnMetIn, cellMetIn } = SEARCH;
     const searches = this.#searches;
+    if (cellMetIn[cell] === searches) return true;
+    const { lastRow: row } = this;
     const threshold = this.#threshold;
-    const columnMetIn = this.#columnMetIn;
-    if (this.#nodeMetIn[node] === searches) return true;
-    if (this.#found) return false;
     const { cost } = this.pairing;
     const { births, deaths } = NODES;
-    const { leaves, sites } = columns.layer;
+    const { first, layer } = this.#columns;
     const birth = births[row];
     const death = deaths[row];
-    const least = node === 1 ? 0 : boxCost(cost, columns.layer.boxes, node, birth, death);
+    const least = cell === 1 ? 0 : boxCost(cost, this.#boxes, cell, birth, death);
     if (least > threshold) {
       this.#nextLength = Math.min(this.#nextLength, least);
       return false;
     }
     let allMet = true;
-    if (node < leaves) {
-      allMet = this.#visit(columns, 2 * node);
-      allMet = this.#visit(columns, 2 * node + 1) && allMet;
+    if (cell < layer.leaves) {
+      allMet = this.#meet(2 * cell);
+      allMet = this.#meet(2 * cell + 1) && allMet;
     } else {
-      const end = columns.first + leafStart(node - leaves + 1, leaves, sites);
-      for (let column = columns.first + leafStart(node - leaves, leaves, sites); column < end; column++) {
+      const end = first + leafStart(cell - layer.leaves + 1, layer.leaves, layer.sites);
+      for (let column = first + leafStart(cell - layer.leaves, layer.leaves, layer.sites); column < end; column++) {
         if (columnMetIn[column] === searches) continue;
         const length = cost.of(births[column] - birth, deaths[column] - death);
         if (length > threshold) {
           if (length < this.#nextLength) this.#nextLength = length;
           allMet = false;
-        } else if (MATCHED.unmatched[column] > 0) {
-          this.lastColumn = column;
-          this.#found = true;
-          return false;
         } else {
           columnMetIn[column] = searches;
           TREE.previous[column] = row;
@@ -142,7 +236,20 @@ export class Bottleneck extends AlternatingTree {
         }
       }
     }
-    if (allMet) this.#nodeMetIn[node] = searches;
+    if (allMet) cellMetIn[cell] = searches;
     return allMet;
   }
+}
+
+/** The least cost from a point to a cell's box. Rounding is monotone, so no site inside comes out cheaper. */
+function boxCost(cost: Cost, boxes: Float64Array, cell: number, birth: number, death: number): number {
+  return cost.of(
+    positivePart(boxes[4 * cell] - birth) + positivePart(birth - boxes[4 * cell + 1]),
+    positivePart(boxes[4 * cell + 2] - death) + positivePart(death - boxes[4 * cell + 3]),
+  );
+}
+
+/** No bar of the cell is longer. */
+function longestIn(boxes: Float64Array, cell: number): number {
+  return boxes[4 * cell + 3] - boxes[4 * cell];
 }

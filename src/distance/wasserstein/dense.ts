@@ -51,7 +51,6 @@ export class DenseSolver extends AugmentingSearch {
     const slotCount = columns.layer.sites;
     // The last search changed the duals of the columns that it closed, and of no others.
     for (let slot = this.#closedStart; slot < lastFreeStart; slot++) duals[slot] = NODES.duals[sites[slot]];
-    for (let slot = 0; slot < freeStart; slot++) distances[slot] = Infinity;
     let openCount = freeStart;
     let bestSlot = -1;
     let best = Infinity;
@@ -61,9 +60,11 @@ export class DenseSolver extends AugmentingSearch {
       const birth = NODES.births[row];
       const death = NODES.deaths[row];
       const offset = PATHS.distances[row] - NODES.duals[row];
+      // No path is shorter than the way to this row, so one that ties with it will do.
+      const enough = PATHS.distances[row] + this.leeway;
       let end = NODES.diagonals[row] + offset;
       let endSlot = -1;
-      for (let slot = freeStart; slot < slotCount; slot++) {
+      for (let slot = freeStart; slot < slotCount && end > enough; slot++) {
         const distance = cost.of(births[slot] - birth, deaths[slot] - death) - duals[slot] + offset;
         if (distance < end) {
           end = distance;
@@ -75,6 +76,9 @@ export class DenseSolver extends AugmentingSearch {
         this.lastRow = row;
         bestSlot = endSlot;
       }
+      this.sure = Math.min(best, PATHS.distances[row]);
+      if (best <= enough) break;
+      if (row === TREE.reached[0]) distances.fill(Infinity, 0, openCount);
       let least = best;
       let nearest = -1;
       for (let slot = 0; slot < openCount; slot++) {

@@ -107,6 +107,16 @@ export class Pairing {
     return total;
   }
 
+  /** A lower bound on every matching's cost, if the duals are feasible. */
+  dualSum(): number {
+    let sum = 0;
+    for (const { layer, first } of [this.rows, this.columns]) {
+      const { firstBar, sites } = layer;
+      for (let site = 0; site < sites; site++) sum += (firstBar[site + 1] - firstBar[site]) * NODES.duals[first + site];
+    }
+    return sum;
+  }
+
   /** The longest step that the matching takes, in the ground norm. */
   longestStep(): number {
     const { births, deaths } = NODES;

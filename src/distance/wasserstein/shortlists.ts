@@ -1,6 +1,6 @@
 import type { Cost } from '../layer/cost.ts';
 import { between, type Side } from './pairing.ts';
-import { SiteTree } from './site-tree.ts';
+import { FOUND, SiteTree } from './site-tree.ts';
 
 /** The most columns on a row's shortlist. */
 export const SHORTLIST = 16;
@@ -42,8 +42,8 @@ export class Shortlists {
     const row = node - this.firstRow;
     const count = tree.query(node, limit, SHORTLIST);
     for (let i = 0; i < count; i++) {
-      columns[row * SHORTLIST + i] = tree.found[i];
-      costs[row * SHORTLIST + i] = between(this.#cost, tree.found[i], node);
+      columns[row * SHORTLIST + i] = FOUND.nodes[i];
+      costs[row * SHORTLIST + i] = between(this.#cost, FOUND.nodes[i], node);
     }
     this.lengths[row] = count;
     this.bounds[row] = tree.bound;

@@ -1,129 +1,113 @@
 import type { Cost } from '../layer/cost.ts';
-import { leafStart } from '../layer/kd-order.ts';
 import { pulse } from '../pulse.ts';
+import { CELLS, cellBound, loadCells, refreshCells } from './cells.ts';
+import { FIRST_LENGTH, grow } from './growth.ts';
 import { DIAGONAL, NODES, type Side } from './pairing.ts';
 
 const MAX_DEPTH = 64;
+const TRIAL_QUERIES = 256;
+const PENDING = { cells: new Int32Array(MAX_DEPTH), bounds: new Float64Array(MAX_DEPTH) };
+
+/** The nodes that the last query found, and their reduced costs, in no order. */
+export const FOUND = { nodes: new Int32Array(FIRST_LENGTH), values: new Float64Array(FIRST_LENGTH) };
 
 /**
- * Finds the sites of one side whose reduced cost from a point, cost less the site's dual, is lowest. Each node of the
- * layer's k-d tree keeps its largest dual, as in Hera (Kerber, Morozov and Nigmetov, 2017). Answers stay right while
- * duals only fall; `refresh` makes them quick again.
+ * Finds the nodes of one side whose reduced cost from a row, cost less the node's dual, is lowest. Answers stay right while
+ * duals only fall; `refresh` makes them quick again. Loading any tree replaces the one before.
  */
 export class SiteTree {
-  /** The sites that the last query found, and their reduced costs, in no order. */
-  found: Int32Array = new Int32Array(0);
-  foundValues: Float64Array = new Float64Array(0);
-  /** No site that the last query left out has a lower reduced cost. */
-  bound = 0;
+  /** No node that the last query left out has a lower reduced cost. */
+  bound = 0.5;
   nearest = DIAGONAL;
-  /** Counts the sites that queries look at. */
+  /** Counts the nodes that queries have looked at since the tree was loaded. */
   work = 0;
-  #side!: Side;
+  #leastQueries = 0;
+  #leaves = 1;
   #cost!: Cost;
-  #boxes: Float64Array = new Float64Array(0);
-  #largestDuals: Float64Array = new Float64Array(0);
-  #leafStarts: Int32Array = new Int32Array(0);
-  readonly #pendingNodes: Int32Array = new Int32Array(MAX_DEPTH);
-  readonly #pendingBounds: Float64Array = new Float64Array(MAX_DEPTH);
 
   load(side: Side, cost: Cost): void {
-    const { sites, leaves } = side.layer;
-    if (sites >= this.found.length) {
-      const capacity = Math.ceil(1.25 * sites) + 2;
-      this.found = new Int32Array(capacity);
-      this.foundValues = new Float64Array(capacity);
-      this.#largestDuals = new Float64Array(capacity);
-      this.#leafStarts = new Int32Array(capacity);
-    }
-    this.#side = side;
+    if (side.layer.sites > FOUND.nodes.length) grow(FOUND, side.layer.sites);
+    this.#leaves = side.layer.leaves;
     this.#cost = cost;
-    for (let leaf = 0; leaf <= leaves; leaf++) this.#leafStarts[leaf] = side.first + leafStart(leaf, leaves, sites);
-    if (leaves === 1) return;
-    this.#boxes = side.layer.boxes;
-    this.refresh();
+    this.work = this.#leastQueries = 0;
+    loadCells(side, cost);
   }
 
   refresh(): void {
-    const leafStarts = this.#leafStarts;
-    const largestDuals = this.#largestDuals;
-    const { duals } = NODES;
-    const { layer } = this.#side;
-    for (let leaf = 0; leaf < layer.leaves; leaf++) {
-      let largest = -Infinity;
-      for (let site = leafStarts[leaf]; site < leafStarts[leaf + 1]; site++) {
-        if (duals[site] > largest) largest = duals[site];
-      }
-      largestDuals[layer.leaves + leaf] = largest;
-    }
-    for (let node = layer.leaves - 1; node > 0; node--) {
-      largestDuals[node] = Math.max(largestDuals[2 * node], largestDuals[2 * node + 1]);
-    }
+    refreshCells(this.#leaves);
   }
 
-  /** A row's least reduced cost, or `limit` if that is lower. `nearest` is then the site that has it, or DIAGONAL. */
+  /** A row's least reduced cost, or `limit` if that is lower. `nearest` is then the node that has it, or DIAGONAL. */
   least(row: number, limit: number): number {
-    const isFound = this.query(row, limit, 1) > 0;
-    this.nearest = isFound ? this.found[0] : DIAGONAL;
-    return isFound ? this.foundValues[0] : this.bound;
+    this.nearest = DIAGONAL;
+    this.query(row, limit, 0);
+    // Where nearly all reduced costs tie, the cells rule nothing out, and one scan of the root is quicker.
+    if (++this.#leastQueries === TRIAL_QUERIES && 2 * this.work > TRIAL_QUERIES * (CELLS.ends[1] - CELLS.firsts[1])) {
+      this.#leaves = 1;
+    }
+    return this.bound;
   }
 
-  /** Finds the sites of reduced cost below `limit`, lowering it until at most `most` are left. Returns how many. */
+  /** Finds the nodes of reduced cost below `limit`, lowering it until at most `most` are left. Returns how many. */
   query(row: number, limit: number, most: number): number {
-    const { found, foundValues } = this;
-    const pendingNodes = this.#pendingNodes;
-    const pendingBounds = this.#pendingBounds;
-    const boxes = this.#boxes;
-    const leafStarts = this.#leafStarts;
-    const largestDuals = this.#largestDuals;
-    const cost = this.#cost;
+    const { nodes: found, values: foundValues } = FOUND;
+    const { cells: pendingCells, bounds: pendingBounds } = PENDING;
+    const { firsts, ends } = CELLS;
     const { births, deaths, duals } = NODES;
-    const { leaves } = this.#side.layer;
+    const cost = this.#cost;
+    const leaves = this.#leaves;
     const birth = births[row];
     const death = deaths[row];
+    let bound = +limit;
     let count = 0;
     let pending = 0;
-    const workBefore = this.work;
-    for (let node = 1; ; ) {
-      if (node < leaves) {
-        const left = boxCost(cost, boxes, 2 * node, birth, death) - largestDuals[2 * node];
-        const right = boxCost(cost, boxes, 2 * node + 1, birth, death) - largestDuals[2 * node + 1];
+    let work = 0;
+    for (let cell = 1; ; ) {
+      if (cell < leaves) {
+        const left = cellBound(cost, 2 * cell, birth, death);
+        const right = cellBound(cost, 2 * cell + 1, birth, death);
         const leftFirst = left < right;
         const near = leftFirst ? left : right;
         const far = leftFirst ? right : left;
-        node = leftFirst ? 2 * node : 2 * node + 1;
-        if (far < limit) {
-          pendingNodes[pending] = node ^ 1;
+        cell = leftFirst ? 2 * cell : 2 * cell + 1;
+        // A bound that overflowed to NaN rules nothing out.
+        if (!(far >= bound)) {
+          pendingCells[pending] = cell ^ 1;
           pendingBounds[pending++] = far;
         }
-        if (near < limit) continue;
+        if (!(near >= bound)) continue;
       } else {
-        const end = leafStarts[node - leaves + 1];
-        this.work += end - leafStarts[node - leaves];
-        for (let site = leafStarts[node - leaves]; site < end; site++) {
-          const value = cost.of(births[site] - birth, deaths[site] - death) - duals[site];
-          if (value < limit) {
-            found[count] = site;
+        const end = ends[cell];
+        work += end - firsts[cell];
+        for (let node = firsts[cell]; node < end; node = (node + 1) | 0) {
+          const value = cost.of(births[node] - birth, deaths[node] - death) - duals[node];
+          if (!(value < bound)) continue;
+          if (most === 0) {
+            bound = value;
+            this.nearest = node;
+          } else {
+            found[count] = node;
             foundValues[count++] = value;
           }
         }
         if (count > most) {
           count = this.#thin(count, most);
-          limit = this.bound;
+          bound = this.bound;
         }
       }
-      while (pending > 0 && pendingBounds[pending - 1] >= limit) pending--;
+      while (pending > 0 && pendingBounds[pending - 1] >= bound) pending--;
       if (pending === 0) break;
-      node = pendingNodes[--pending];
+      cell = pendingCells[--pending];
     }
-    this.bound = limit;
-    pulse(this.work - workBefore);
+    this.bound = bound;
+    this.work += work;
+    pulse(work);
     return count;
   }
 
-  /** Drops the dearest sites found. An exact selection would cost more than the few entries that it would save. */
+  /** Drops the dearest nodes found. An exact selection would cost more than the few entries that it would save. */
   #thin(count: number, most: number): number {
-    const { found, foundValues } = this;
+    const { nodes: found, values: foundValues } = FOUND;
     while (count > most) {
       let sum = 0;
       let largest = -Infinity;
@@ -145,18 +129,4 @@ export class SiteTree {
     }
     return count;
   }
-}
-
-/** The least cost from a point to a node's box. Rounding is monotone, so no site inside comes out cheaper. */
-export function boxCost(cost: Cost, boxes: Float64Array, node: number, birth: number, death: number): number {
-  return cost.of(
-    positivePart(boxes[4 * node] - birth) + positivePart(birth - boxes[4 * node + 1]),
-    positivePart(boxes[4 * node + 2] - death) + positivePart(death - boxes[4 * node + 3]),
-  );
-}
-
-// Without a branch, which would be mispredicted half the time.
-function positivePart(value: number): number {
-  const half = 0.5 * value;
-  return half + Math.abs(half);
 }

@@ -5,12 +5,15 @@ import { MAX_DENSE_SITES } from './dense.ts';
 import { MATCHED } from './matching.ts';
 import { DIAGONAL, NODES, type Pairing, type Side } from './pairing.ts';
 import { SHORTLIST, Shortlists } from './shortlists.ts';
+import { FOUND } from './site-tree.ts';
 
 /** A site costs a tree query this many times what it costs the dense solver. */
 const TREE_OVERHEAD = 4;
 /** Scans of every site that the tree may waste before it is judged. */
 const HEAD_START = 100;
 const RADIUS_GROWTH = 3;
+/** The radius grows by this share of what is left at least, since among ties it starts at zero. */
+const LEAST_STEP = 1 / 32;
 
 /**
  * Augmenting paths for pairs of any size, in memory linear in it. A row offers only the columns on its shortlist.
@@ -37,12 +40,14 @@ export class SparseSolver extends AugmentingSearch {
     if (columns.end > this.#builtIn.length) this.#builtIn = new Float64Array(Math.ceil(1.25 * columns.end));
     this.#heap.reserve(columns.end);
     this.resigned = false;
-    this.#lists.tree.work = 0;
-    this.#denseWork = most > MAX_DENSE_SITES ? Infinity : HEAD_START * most;
-    this.#lists.load(rows, columns, cost);
-    this.settle(pairing, rows, columns);
-    this.#lists.load(columns, rows, cost);
-    this.settle(pairing, columns, rows);
+    for (const [from, to] of [
+      [rows, columns],
+      [columns, rows],
+    ]) {
+      this.#denseWork = most > MAX_DENSE_SITES ? Infinity : HEAD_START * most;
+      this.#lists.load(from, to, cost);
+      this.settle(pairing, from, to);
+    }
     return !this.resigned;
   }
 
@@ -107,11 +112,12 @@ export class SparseSolver extends AugmentingSearch {
     // Even a new list is too short for this search. A growing radius bounds the work on any one row.
     const { tree } = this.#lists;
     const offset = PATHS.distances[row] - NODES.duals[row];
-    const grown = distance + RADIUS_GROWTH * (distance - PATHS.distances[row]);
+    const grown =
+      distance + Math.max(RADIUS_GROWTH * (distance - PATHS.distances[row]), LEAST_STEP * (this.best - distance));
     const stepwise = grown > distance && grown < this.best && this.closedCount < sites / 2;
     const radius = stepwise ? grown : this.best;
     const count = tree.query(row, radius - offset, sites + 1);
-    for (let i = 0; i < count; i++) this.#offer(row, tree.found[i], tree.foundValues[i] + offset);
+    for (let i = 0; i < count; i++) this.#offer(row, FOUND.nodes[i], FOUND.values[i] + offset);
     if (radius < this.best) this.#heap.offer(row, radius);
   }
 

@@ -1,3 +1,4 @@
+import type { Layer } from '../layer/layer.ts';
 import { costLowerBound } from '../layer/lower-bound.ts';
 import { DenseSolver } from './dense.ts';
 import { guessDuals } from './dual-guess.ts';
@@ -12,6 +13,9 @@ import { SparseSolver } from './sparse.ts';
 const COARSEN_ABOVE = 200;
 /** With fewer edges at a site, paths are short from any start, and stopping early saves nothing. */
 const GUESS_ABOVE_DEGREE = 8;
+/** In a large pair, paths that differ by this share of a bar's cost count as ties, or rounding would send searches everywhere. */
+const TIES = 1e-13;
+const MOST_MATES = 64;
 
 /** Finds an optimal matching and its duals, up to rounding. */
 export class TransportSolver {
@@ -27,20 +31,20 @@ export class TransportSolver {
     const { rows, columns, cost } = pairing;
     const coarsens = Math.min(rows.layer.sites, columns.layer.sites) > COARSEN_ABOVE;
     if (coarsens) this.#takeCoarseDuals(pairing);
-    const degree = buildGainGraph(pairing);
+    const degree = isLopsided(rows.layer, columns.layer) ? Infinity : buildGainGraph(pairing);
     this.hasGraph = degree < Infinity;
     // A capped pairing is a second try, which needs small duals and no slack.
-    if (degree > GUESS_ABOVE_DEGREE && pairing.cap === Infinity) {
-      if (!coarsens) guessDuals(pairing);
-      if (gapShare > 0) pairing.allowance = gapShare * costLowerBound(rows.layer, columns.layer, cost);
+    const isFirstTry = pairing.cap === Infinity;
+    const isCrowded = degree > GUESS_ABOVE_DEGREE;
+    if (isFirstTry && isCrowded && !coarsens) guessDuals(pairing);
+    if (this.hasGraph) this.#graph.start(pairing);
+    else this.#startByTree(pairing);
+    const share = this.hasGraph ? gapShare : Math.max(gapShare, TIES);
+    if (isFirstTry && isCrowded && share > 0) {
+      pairing.allowance = share * Math.max(pairing.dualSum(), costLowerBound(rows.layer, columns.layer, cost));
     }
-    if (this.hasGraph) {
-      this.#graph.start(pairing);
-      this.#graph.complete(pairing);
-    } else {
-      this.#startByTree(pairing);
-      if (!this.#sparse.complete(pairing)) this.#dense.complete(pairing);
-    }
+    if (this.hasGraph) this.#graph.complete(pairing);
+    else if (!this.#sparse.complete(pairing)) this.#dense.complete(pairing);
   }
 
   /**
@@ -74,4 +78,9 @@ export class TransportSolver {
       if (tree.nearest !== DIAGONAL) matchFreeBars(row, tree.nearest);
     }
   }
+}
+
+/** Whether a site of one layer holds the mates of a great many sites. Searches then need the sparse solver's heap. */
+function isLopsided(a: Layer, b: Layer): boolean {
+  return Math.min(a.size, b.size, Math.max(a.sites, b.sites)) > MOST_MATES * Math.min(a.sites, b.sites);
 }

@@ -6,6 +6,8 @@ export interface PairCost {
   readonly each?: ArrayLike<number>;
   readonly sizes?: ArrayLike<number>;
   readonly seconds?: number;
+  /** If the pairs of a tile share work: tiles are cut until their sides are at most this, and no further. */
+  readonly side?: number;
 }
 
 /** Returns a function that sums any run of `values` at once. */
@@ -28,8 +30,11 @@ export function tileCosts(shape: Shape, { each, sizes, seconds = 1 }: PairCost):
   };
 }
 
-/** The cost of the dearest pair. */
-export function longestPair({ each = [], sizes = [], seconds = 1 }: PairCost): number {
+/** The most that a tile which is never cut can cost. With no `side`, that is the dearest pair. */
+export function longestUncutTile(
+  { rows, columns }: Shape,
+  { each = [], sizes = [], seconds = 1, side = 1 }: PairCost,
+): number {
   const most = (values: ArrayLike<number>): number => Array.from(values).reduce((a, b) => Math.max(a, b), 0);
-  return 2 * most(each) + seconds * most(sizes) ** 2;
+  return Math.min(side, rows) * Math.min(side, columns) * (2 * most(each) + seconds * most(sizes) ** 2);
 }

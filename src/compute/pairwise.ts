@@ -5,7 +5,7 @@ import type { Context } from './context.ts';
 import { AuditError, GpuError } from './gpu.ts';
 import { untilGpuLoses } from './gpu-trial.ts';
 import { forEachConcurrently, Job } from './job.ts';
-import { longestPair, type PairCost, tileCosts } from './pair-cost.ts';
+import { longestUncutTile, type PairCost, tileCosts } from './pair-cost.ts';
 import type { PairStats } from './pair-stats.ts';
 import { Stopwatch } from './stopwatch.ts';
 import type { Task } from './task.ts';
@@ -139,7 +139,7 @@ class PairwiseRun<Setup, Answer> {
     this.#queue = new TileQueue(shape, GRAIN);
     this.#left = pairsIn(shape, wholeTile(shape), true);
     this.#threadsSolve = context.backend !== 'gpu';
-    const longestChunkSeconds = Math.max(CHUNK_SECONDS, longestPair(cost));
+    const longestChunkSeconds = Math.max(CHUNK_SECONDS, Math.min(this.#seconds(), longestUncutTile(shape, cost)));
     this.#job = new Job(context, spec.task, spec.setup, { seconds: this.#seconds(), longestChunkSeconds });
     context.signal?.addEventListener('abort', this.#abort);
   }
@@ -180,7 +180,8 @@ class PairwiseRun<Setup, Answer> {
   }
 
   readonly #isChunk = (tile: Tile): boolean =>
-    this.#seconds(tile) <= CHUNK_SECONDS && Math.max(tile.rows, tile.columns) <= MOST_SIDE;
+    Math.max(tile.rows, tile.columns) <=
+    (this.#spec.cost.side ?? (this.#seconds(tile) <= CHUNK_SECONDS ? MOST_SIDE : 1));
 
   #feedThreads(): void {
     while (this.#threadsSolve && !this.#isOver && this.#solving < this.#job.capacity) {

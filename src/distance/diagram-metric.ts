@@ -4,22 +4,14 @@ import { combine } from './layer/cost.ts';
 import { type EssentialBars, essentialBars, essentialDistance } from './layer/essential.ts';
 import { Layer } from './layer/layer.ts';
 import { combiningOrder, type DistanceSettings } from './settings.ts';
-import { Sliced } from './sliced.ts';
 import { Wasserstein } from './wasserstein/wasserstein.ts';
 
-export type LayerMetric = Wasserstein | Bottleneck | Sliced;
+export type LayerMetric = Wasserstein | Bottleneck;
 
 /** At order q, n moves are at most n^(1/q) times the longest: from here, within 3e-11 of it. Powers would soon be noise. */
 const BOTTLENECK_ORDER = 1e12;
 
-export function layerMetric({
-  metric,
-  order = 2,
-  ground = 2,
-  tolerance,
-  directions = 1,
-}: DistanceSettings): LayerMetric {
-  if (metric === 'sliced') return new Sliced(directions);
+export function layerMetric({ metric, order = 2, ground = 2, tolerance }: DistanceSettings): LayerMetric {
   return metric === 'bottleneck' || order > BOTTLENECK_ORDER
     ? new Bottleneck(ground)
     : new Wasserstein(order, ground, tolerance);

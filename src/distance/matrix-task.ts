@@ -9,6 +9,7 @@ import { DiagramMetric } from './diagram-metric.ts';
 import { combine } from './layer/cost.ts';
 import type { Problem } from './problem.ts';
 import { withPulse } from './pulse.ts';
+import { slicedTile } from './sliced.ts';
 
 /** After this long, the searches that a GPU tile still needs are shared among the threads. */
 const LEFTOVERS_MS = 100;
@@ -20,6 +21,7 @@ export const matrixTask: Task<Problem, TileWork<AuctionAnswer>, TileResult> = {
     const metric = new DiagramMetric(problem.packed, problem.settings);
     let verifier: Verifier | undefined;
     const finish = ({ tile, answer, known }: TileWork<AuctionAnswer>): TileResult => {
+      if (problem.settings.metric === 'sliced') return { values: slicedTile(problem, metric, tile) };
       if (!answer) return { values: solveTile(problem, metric, tile, known) };
       const host = new Stopwatch();
       try {

@@ -1,3 +1,4 @@
+import { wholeTile } from '../compute/tiles.ts';
 import { InputError } from '../core/errors.ts';
 import { type Diagram, type DiagramInput, toDiagrams } from '../diagram/diagram.ts';
 import { packDiagrams } from '../diagram/packed.ts';
@@ -6,7 +7,7 @@ import { DiagramMetric, type LayerMetric, layerMetric } from './diagram-metric.t
 import { combine } from './layer/cost.ts';
 import type { EssentialBars } from './layer/essential.ts';
 import { checkedDistanceSettings, type DistanceSettings, type MetricOptions } from './settings.ts';
-import { Sliced } from './sliced.ts';
+import { slicedTile } from './sliced.ts';
 import { DIAGONAL } from './wasserstein/pairing.ts';
 
 /** Two bars matched to each other, by their indices within one channel. -1 is the diagonal. */
@@ -35,7 +36,10 @@ function prepare(diagrams: Diagram[], settings: DistanceSettings): DiagramMetric
 /** The distance between two diagrams, computed on the calling thread. */
 export function distance(a: DiagramInput, b: DiagramInput, options: MetricOptions = {}): number {
   const settings = checkedDistanceSettings(options, 'distance');
-  return prepare(selectBars(toDiagrams([a, b]), settings), settings).distance(0, 1);
+  const metric = prepare(selectBars(toDiagrams([a, b]), settings), settings);
+  if (settings.metric !== 'sliced') return metric.distance(0, 1);
+  const problem = { packed: metric.packed, settings, rows: 1, columns: 1, symmetric: false };
+  return slicedTile(problem, metric, wholeTile(problem))[0];
 }
 
 /** A matching that attains the Wasserstein or bottleneck distance, in the caller's indices. */
@@ -44,7 +48,7 @@ export function optimalMatching(a: DiagramInput, b: DiagramInput, options: Metri
   const given = selectBars(toDiagrams([a, b]), { ...settings, essential: 'keep' });
   const metric = prepare(selectBars(given, settings), settings);
   const { solver } = metric;
-  if (solver instanceof Sliced) throw new InputError('the sliced distance has no single optimal matching');
+  if (settings.metric === 'sliced') throw new InputError('the sliced distance has no single optimal matching');
   let total = metric.essentialPart(0, 1);
   if (total === Infinity) return { distance: total, matches: [] };
   const matches = given[0].bars.flatMap(({ channel, dimension }, layer) => {

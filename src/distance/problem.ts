@@ -4,6 +4,7 @@ import { type DiagramInput, toDiagrams } from '../diagram/diagram.ts';
 import { type PackedDiagrams, packDiagrams } from '../diagram/packed.ts';
 import { selectBars } from '../diagram/select.ts';
 import { type DistanceSettings, distanceSettings, type MetricOptions } from './settings.ts';
+import { slicedCost } from './sliced.ts';
 
 /** All the pairs of one call, in a form that a worker can receive. */
 export interface Problem extends Shape {
@@ -37,9 +38,11 @@ export function poseProblem(
 
 /** Roughly the seconds of each pair on one thread, counting the layers for which `counts` holds. */
 export function distanceCost(
-  { packed, settings }: Pick<Problem, 'packed' | 'settings'>,
+  problem: Problem,
   counts: (bars: number, bornTogether: boolean) => boolean = () => true,
 ): PairCost {
+  const { packed, settings } = problem;
+  if (settings.metric === 'sliced') return slicedCost(problem);
   const { count, layers, offsets, points } = packed;
   const each = new Float64Array(count);
   for (let slot = 0; slot < count * layers; slot++) {
@@ -53,8 +56,7 @@ export function distanceCost(
 }
 
 /** What a layer adds to each of its pairs. */
-function layerSeconds({ metric, directions = 0 }: DistanceSettings, bars: number, bornTogether: boolean): number {
-  if (metric === 'sliced') return 1e-7 + 3e-9 * directions * bars;
+function layerSeconds({ metric }: DistanceSettings, bars: number, bornTogether: boolean): number {
   if (metric === 'bottleneck') return 2e-7 + 3e-8 * bars ** 1.5;
   return 2e-7 + (bornTogether ? 2e-9 : 4e-8) * bars ** 1.5;
 }

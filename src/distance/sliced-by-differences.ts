@@ -1,4 +1,4 @@
-// The sliced distance for bars that lie far from the origin compared with how far they move, where a projection would
+// The sliced distance for a pair whose bars move very little beside their coordinates, so that a projection would
 // round the move away. Points are only ever subtracted, and then projected, so the sort needs a comparator and is slower.
 import type { Layer } from './layer/layer.ts';
 import { pulse } from './pulse.ts';
@@ -28,13 +28,11 @@ export function slicedByDifferences(a: Layer, b: Layer, directions: number): num
 
 function barsAndImages(own: Layer, other: Layer): Point[] {
   return [
-    ...Array.from(
-      own.siteOf,
-      (site): Point => [own.births[site], own.births[site], own.deaths[site], own.deaths[site]],
-    ),
-    ...Array.from(
-      other.siteOf,
-      (site): Point => [other.births[site], other.deaths[site], other.births[site], other.deaths[site]],
-    ),
+    ...barsOf(own).map(([birth, death]): Point => [birth, birth, death, death]),
+    ...barsOf(other).map(([birth, death]): Point => [birth, death, birth, death]),
   ];
+}
+
+function barsOf({ births, deaths, firstBar }: Layer): [number, number][] {
+  return [...births].flatMap((birth, site) => new Array(firstBar[site + 1] - firstBar[site]).fill([birth, deaths[site]]));
 }

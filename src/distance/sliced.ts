@@ -1,166 +1,143 @@
 // The sliced Wasserstein distance (Carrière, Cuturi and Oudot, 2017): the mean, over evenly spaced directions, of the
 // 1-Wasserstein distance between each diagram's projection joined with the projection of the other's diagonal images.
-import { sortedOrder } from '../core/sort.ts';
-import { Workspace } from '../core/workspace.ts';
+import type { PairCost } from '../compute/pair-cost.ts';
+import { firstColumnItem, isTriangle, mirror, type Tile } from '../compute/tiles.ts';
+import type { DiagramMetric } from './diagram-metric.ts';
+import { essentialDistance } from './layer/essential.ts';
 import { compareLayers, type Layer } from './layer/layer.ts';
-import { directionAngle, slicedByDifferences } from './sliced-by-differences.ts';
+import type { Problem } from './problem.ts';
+import { slicedByDifferences } from './sliced-by-differences.ts';
+import { MOST_SIDE, type Pool, sweepPool, sweptArea } from './sliced-sweep.ts';
 
-/** Sorted projections are kept for reuse in a pool of this many numbers, which is emptied when full. */
-const POOL_LIMIT = 2 ** 22;
-const RADIX_SORT_FROM = 64;
 /** Projections serve while their rounding cannot pass this share of the distance. */
 const MOST_ROUNDING = 1e-9;
+/** Of a bar's two projections, as a share of its larger coordinate. */
+const ROUNDING = 4 * Number.EPSILON;
 
-/** The sum over two directions. Each layer's projections are at its start, and its gap further on. */
-type Comparer = (a: Layer, startA: number, gapA: number, b: Layer, startB: number, gapB: number) => number;
+/** A tile is as large as memory allows, so that many pairs share its sorting. */
+const MOST_BARS_A_SIDE = 2 ** 17;
+/** For one bar and direction: once in a tile, and once in each of its pairs. */
+const SWEEP_SECONDS = 5.5e-8;
+const MEETING_SECONDS = 4e-10;
 
-/** Layers' sorted projections, end to end. */
-class Projections {
-  readonly compare: Comparer;
-  readonly #pool: Float64Array;
-  readonly #workspace: Workspace = new Workspace();
-  #used = 0;
-  #directions = 0;
-  #starts: WeakMap<Layer, number> = new WeakMap();
-
-  constructor(capacity: number) {
-    this.#pool = new Float64Array(capacity);
-    this.compare = comparerOver(this.#pool);
-  }
-
-  /** Forgets what is kept, unless it is of as many directions and leaves room for this many numbers. */
-  makeRoom(needed: number, directions: number): void {
-    if (this.#used + needed <= this.#pool.length && directions === this.#directions) return;
-    this.#used = 0;
-    this.#directions = directions;
-    this.#starts = new WeakMap();
-  }
-
-  has(layer: Layer): boolean {
-    return this.#starts.has(layer);
-  }
-
-  /** Where a layer's projections in all directions are kept. */
-  startOf(layer: Layer): number {
-    let start = this.#starts.get(layer);
-    if (start === undefined) {
-      start = this.project(layer, 0, this.#directions);
-      this.#starts.set(layer, start);
-    }
-    return start;
-  }
-
-  /** Appends, for each direction, the sorted bars and then their sorted diagonal images, each ended by Infinity. */
-  project(layer: Layer, first: number, count: number): number {
-    const { births, deaths, siteOf, size } = layer;
-    const directions = this.#directions;
-    const start = this.#used;
-    const pool = this.#pool;
-    const middles = Float64Array.from(siteOf, (site) => births[site] / 2 + deaths[site] / 2).sort();
-    for (let direction = first, at = start; direction < first + count; direction++, at += span(layer)) {
-      const angle = directionAngle(direction, directions);
-      // A direction and its opposite give the same distance; this one keeps the middles in order.
-      const sign = Math.cos(angle) + Math.sin(angle) < 0 ? -1 : 1;
-      const x = sign * Math.cos(angle);
-      const y = sign * Math.sin(angle);
-      for (let bar = 0; bar < size; bar++) {
-        pool[at + bar] = x * births[siteOf[bar]] + y * deaths[siteOf[bar]];
-        pool[at + size + 1 + bar] = (x + y) * middles[bar];
-      }
-      this.#sort(pool.subarray(at, at + size));
-      pool[at + size] = Infinity;
-      pool[at + 2 * size + 1] = Infinity;
-    }
-    this.#used += count * span(layer);
-    return start;
-  }
-
-  #sort(values: Float64Array): void {
-    if (values.length < RADIX_SORT_FROM) return void values.sort();
-    const workspace = this.#workspace;
-    workspace.begin();
-    const order = sortedOrder(values, workspace);
-    const copy = workspace.floats(values.length);
-    copy.set(values);
-    for (let i = 0; i < order.length; i++) values[i] = copy[order[i]];
-  }
-}
-
-/** All of a thread's work shares one pool, because V8 compiles an array's address into a closure that is made once. */
-let shared: Projections | undefined;
-
-export class Sliced {
-  readonly #directions: number;
-
-  constructor(directions: number) {
-    this.#directions = directions;
-  }
-
-  distance(a: Layer, b: Layer): number {
-    const directions = this.#directions;
-    const spans = span(a) + span(b);
-    shared ??= new Projections(POOL_LIMIT);
-    const projections = 2 * spans <= POOL_LIMIT ? shared : new Projections(2 * spans);
-    const keeps = spans * directions <= POOL_LIMIT;
-    if (keeps) projections.makeRoom(projections.has(a) && projections.has(b) ? 0 : spans * directions, directions);
-    const keptA = keeps ? projections.startOf(a) : 0;
-    const keptB = keeps ? projections.startOf(b) : 0;
-    let total = 0;
-    for (let direction = 0; direction < directions; direction += 2) {
-      // An odd direction out is taken twice, at half weight.
-      const count = Math.min(2, directions - direction);
-      if (!keeps) projections.makeRoom(Infinity, directions);
-      const startA = keeps ? keptA + direction * span(a) : projections.project(a, direction, count);
-      const startB = keeps ? keptB + direction * span(b) : projections.project(b, direction, count);
-      total += (count / 2) * projections.compare(a, startA, (count - 1) * span(a), b, startB, (count - 1) * span(b));
-    }
-    const rounding = 2 * Number.EPSILON * (a.sumOfMagnitudes + b.sumOfMagnitudes);
-    if (rounding <= (MOST_ROUNDING * total) / directions) return total / directions;
-    const comparison = compareLayers(a, b);
-    if (comparison === 0) return 0;
-    return comparison < 0 ? slicedByDifferences(a, b, directions) : slicedByDifferences(b, a, directions);
-  }
-}
-
-/** Walks the four merges of two directions at once, because each step of a merge waits for the step before. */
-function comparerOver(pool: Float64Array): Comparer {
-  return (a, startA, gapA, b, startB, gapB) => {
-    let firstA = startA;
-    let firstB = startB;
-    let secondA = (startA + gapA) | 0;
-    let secondB = (startB + gapB) | 0;
-    const gap = (gapA + gapB) | 0;
-    const excess = (a.size - b.size) | 0;
-    let total = 0;
-    // A merge advances in its bars or in its images, so their two positions have a known sum.
-    for (let sum = (startA + startB + b.size + 1) | 0, end = sum + a.size + b.size; sum < end; sum = (sum + 1) | 0) {
-      let image = (sum - firstA) | 0;
-      let take = Number(pool[firstA] < pool[image]);
-      let value = pool[choose(take, firstA, image)];
-      firstA = (firstA + take) | 0;
-      image = (sum + excess - firstB) | 0;
-      take = Number(pool[firstB] < pool[image]);
-      total += Math.abs(value - pool[choose(take, firstB, image)]);
-      firstB = (firstB + take) | 0;
-
-      image = (sum + gap - secondA) | 0;
-      take = Number(pool[secondA] < pool[image]);
-      value = pool[choose(take, secondA, image)];
-      secondA = (secondA + take) | 0;
-      image = (sum + gap + excess - secondB) | 0;
-      take = Number(pool[secondB] < pool[image]);
-      total += Math.abs(value - pool[choose(take, secondB, image)]);
-      secondB = (secondB + take) | 0;
-    }
-    return total;
+export function slicedCost({ packed, settings, rows, columns }: Problem): PairCost {
+  const { count, layers, offsets } = packed;
+  const bars = Float64Array.from({ length: count }, (_, i) => offsets[(i + 1) * layers] - offsets[i * layers]);
+  const meanBars = offsets[count * layers] / (count * layers) || 1;
+  const side = Math.min(MOST_SIDE, Math.ceil(MOST_BARS_A_SIDE / meanBars));
+  const sharers = (i: number): number => Math.min(side, i < rows ? columns : rows) || 1;
+  const directions = settings.directions ?? 1;
+  return {
+    each: bars.map((size, i) => 2e-8 + directions * size * (SWEEP_SECONDS / sharers(i) + MEETING_SECONDS)),
+    side,
   };
 }
 
-/** By arithmetic, since a branch would be mispredicted half the time. */
-function choose(first: number, a: number, b: number): number {
-  return b ^ ((a ^ b) & -first);
+/** The distances of a tile, row by row. Each depends on its two diagrams alone, to the last bit. */
+export function slicedTile(problem: Problem, metric: DiagramMetric, tile: Tile): Float64Array<ArrayBuffer> {
+  const { rows, columns } = tile;
+  const directions = problem.settings.directions ?? 1;
+  const triangle = isTriangle(problem, tile);
+  const items = Array.from({ length: triangle ? rows : rows + columns }, (_, i) =>
+    i < rows ? tile.row + i : firstColumnItem(problem) + tile.column + i - rows,
+  );
+  const values = new Float64Array(rows * columns);
+  const addToPairs = (part: (i: number, j: number) => number): void => {
+    const firstColumn = items.length - columns;
+    for (let i = 0; i < rows; i++) {
+      for (let j = Math.max(firstColumn, i + 1); j < items.length; j++)
+        values[i * columns + j - firstColumn] += part(i, j);
+    }
+  };
+  for (let layer = 0; layer < problem.packed.layers; layer++) {
+    const lists = new BarLists(metric, items, layer);
+    if (lists.hasEssential) {
+      addToPairs((i, j) => essentialDistance(metric.essential(items[i], layer), metric.essential(items[j], layer), 1));
+    }
+    sweepPool(lists.pool(rows), directions);
+    addToPairs((i, j) => lists.distance(i, j, directions));
+  }
+  return triangle ? mirror(values, rows) : values;
 }
 
-function span(layer: Layer): number {
-  return 2 * layer.size + 2;
+/** One layer of each of a tile's diagrams. Only bars of finite length above zero count. */
+class BarLists {
+  hasEssential = false;
+  readonly #points: readonly Float64Array[];
+  /** Built only to settle a tie, or for a pair that is too close to sweep. */
+  readonly #layer: (list: number) => Layer;
+  readonly #sizes: Int32Array;
+  readonly #longest: Float64Array;
+  /** The sum of each bar's larger coordinate. */
+  readonly #magnitudes: Float64Array;
+
+  constructor(metric: DiagramMetric, items: readonly number[], layer: number) {
+    const { layers, offsets, points } = metric.packed;
+    this.#points = items.map((item) =>
+      points.subarray(2 * offsets[item * layers + layer], 2 * offsets[item * layers + layer + 1]),
+    );
+    this.#layer = (list) => metric.layer(items[list], layer);
+    this.#sizes = new Int32Array(items.length);
+    this.#longest = new Float64Array(items.length);
+    this.#magnitudes = new Float64Array(items.length);
+    for (const list of items.keys()) this.#measure(list);
+  }
+
+  /** In an order that follows from the lists' bars, so that the sweep takes a pair's ties alike in any tile. */
+  pool(rows: number): Pool {
+    const [sizes, longest] = [this.#sizes, this.#longest];
+    const order = [...sizes.keys()].sort(
+      (i, j) => sizes[i] - sizes[j] || longest[i] - longest[j] || this.#compare(i, j),
+    );
+    const size = sizes.reduce((sum, count) => sum + count, 0);
+    const pool = {
+      rows,
+      sizes,
+      middles: new Float64Array(size),
+      halves: new Float64Array(size),
+      owners: new Int32Array(size),
+    };
+    order.reduce((start, list) => append(pool, start, this.#points[list], list), 0);
+    return pool;
+  }
+
+  /** Once their pool is swept. */
+  distance(i: number, j: number, directions: number): number {
+    const mean = sweptArea(i, j) / directions;
+    if (ROUNDING * (this.#magnitudes[i] + this.#magnitudes[j]) <= MOST_ROUNDING * mean && mean < Infinity) return mean;
+    const comparison = this.#compare(i, j);
+    if (comparison === 0) return 0;
+    return slicedByDifferences(this.#layer(comparison < 0 ? i : j), this.#layer(comparison < 0 ? j : i), directions);
+  }
+
+  #compare(i: number, j: number): number {
+    return compareLayers(this.#layer(i), this.#layer(j));
+  }
+
+  #measure(list: number): void {
+    const points = this.#points[list];
+    for (let i = 0; i < points.length; i += 2) {
+      if (counts(points[i], points[i + 1])) {
+        this.#sizes[list]++;
+        this.#longest[list] = Math.max(this.#longest[list], points[i + 1] - points[i]);
+        this.#magnitudes[list] += Math.max(-points[i], points[i + 1]);
+      } else if (points[i] < points[i + 1]) this.hasEssential = true;
+    }
+  }
+}
+
+function counts(birth: number, death: number): boolean {
+  return birth < death && birth > -Infinity && death < Infinity;
+}
+
+/** Returns where the next list starts. */
+function append({ middles, halves, owners }: Pool, start: number, points: Float64Array, owner: number): number {
+  let at = start;
+  for (let i = 0; i < points.length; i += 2) {
+    if (!counts(points[i], points[i + 1])) continue;
+    middles[at] = points[i] / 2 + points[i + 1] / 2;
+    halves[at] = points[i + 1] / 2 - points[i] / 2;
+    owners[at++] = owner;
+  }
+  return at;
 }

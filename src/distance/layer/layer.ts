@@ -20,7 +20,6 @@ export class Layer {
   readonly byBirth: Int32Array;
   /** Site s holds bars `firstBar[s]` up to `firstBar[s + 1]`. */
   readonly firstBar: Int32Array;
-  readonly siteOf: Int32Array;
   /** Each bar's index among the points given. */
   readonly sourceOf: Int32Array;
   /** The largest persistence. */
@@ -67,7 +66,6 @@ export class Layer {
     this.deaths = new Float64Array(sites);
     this.byBirth = new Int32Array(sites);
     this.firstBar = new Int32Array(sites + 1);
-    this.siteOf = new Int32Array(size);
     this.sourceOf = new Int32Array(size);
     const order = identity(sites);
     kdSort(order, [xs, ys], this.leaves, (leaf) => leafStart(leaf, this.leaves, sites));
@@ -77,7 +75,6 @@ export class Layer {
       this.births[site] = xs[run];
       this.deaths[site] = ys[run];
       for (let i = runStart[run]; i < runStart[run + 1]; i++) {
-        this.siteOf[bar] = site;
         this.sourceOf[bar++] = sorted[i];
       }
       this.firstBar[site + 1] = bar;

@@ -34,5 +34,7 @@ function barsAndImages(own: Layer, other: Layer): Point[] {
 }
 
 function barsOf({ births, deaths, firstBar }: Layer): [number, number][] {
-  return [...births].flatMap((birth, site) => new Array(firstBar[site + 1] - firstBar[site]).fill([birth, deaths[site]]));
+  return [...births].flatMap((birth, site) =>
+    new Array(firstBar[site + 1] - firstBar[site]).fill([birth, deaths[site]]),
+  );
 }

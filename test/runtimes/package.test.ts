@@ -151,7 +151,10 @@ describe.each([
     const kilobytes = (code) => gzipSync(code).length / 1000;
     const worker = output.find(({ fileName }) => fileName.includes('worker'));
     const onDemand = output.slice(1).reduce((sum, { code }) => sum + (code ? kilobytes(code) : 0), 0);
-    return { main: kilobytes(output[0].code), onDemand, worker: worker ? kilobytes(worker.source) : 0 };
+    const files = Object.entries(output[0].modules).flatMap(([id, { renderedLength }]) =>
+      renderedLength > 0 ? (/dist\/browser\/(?:src-)?(.*)/.exec(id)?.[1] ?? []) : [],
+    );
+    return { main: kilobytes(output[0].code), onDemand, worker: worker ? kilobytes(worker.source) : 0, files };
   }
 
   test('the browser entry has no Node imports, and what is not used is left out', async () => {
@@ -165,9 +168,14 @@ describe.each([
     ]) {
       sizes[names] = await bundledSize(names);
     }
-    console.table(sizes);
+    console.table(sizes, ['main', 'onDemand', 'worker']);
     expect(sizes.compare.main).toBeLessThan(60);
     expect(sizes.barsOf.main).toBeLessThan(3);
-    expect(sizes.distance.main).toBeLessThan(17);
+    // One distance needs the solvers of all three metrics, and nothing that runs jobs.
+    expect(sizes.distance.files).toContain('distance-bottleneck.js');
+    expect(
+      sizes.distance.files.filter((file) => !/^(core|diagram|distance(?!-auction|-matrix)|compute-tiles)/.test(file)),
+    ).toEqual([]);
+    expect(sizes.distance.main).toBeLessThan(20);
   });
 });

@@ -24,8 +24,6 @@ export class Layer {
   readonly sourceOf: Int32Array;
   /** The largest persistence. */
   readonly longest: number;
-  /** The sum over the bars of |birth| + |death|. */
-  readonly sumOfMagnitudes: number;
   /** The birth that all bars share, or NaN. */
   readonly commonBirth: number;
   readonly leaves: number;
@@ -42,11 +40,9 @@ export class Layer {
     const ys = new Float64Array(size);
     let sites = 0;
     let longest = 0;
-    let magnitudes = 0;
     for (let i = 0; i < size; i++) {
       const birth = points[2 * sorted[i]];
       const death = points[2 * sorted[i] + 1];
-      magnitudes += Math.abs(birth) + Math.abs(death);
       if (sites > 0 && birth === xs[sites - 1] && death === ys[sites - 1]) continue;
       if (death - birth === Infinity) throw new InputError(`the bar (${birth}, ${death}) is too long for float64`);
       longest = Math.max(longest, death - birth);
@@ -59,7 +55,6 @@ export class Layer {
     this.size = size;
     this.sites = sites;
     this.longest = longest;
-    this.sumOfMagnitudes = magnitudes;
     this.commonBirth = sites > 0 && xs[0] === xs[sites - 1] ? xs[0] : Number.NaN;
     this.leaves = leafCount(sites);
     this.births = new Float64Array(sites);

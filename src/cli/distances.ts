@@ -51,7 +51,7 @@ async function compute(session: Session, paths: string[], flags: Flags, path: st
   if (flags.matching) return matchingOf([...diagrams, ...(against ?? [])], options);
   if (flags.nearest !== undefined) {
     const { queryNames, neighbours, ...counts } = await nearestDiagrams(diagrams, against, {
-      ...options,
+      ...matrixOptions(session, flags),
       k: flags.nearest,
     });
     const rows = queryNames.flatMap((name, i) =>

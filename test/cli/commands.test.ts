@@ -39,6 +39,12 @@ test('diagrams prints CSV on standard output, and what it read on standard error
   expect(await run(' -q')).toEqual({ status: 0, stdout: RIPS_CSV, stderr: '' });
 });
 
+test('--nearest looks among the diagrams of --against', async () => {
+  const path = scratch({ 'q.txt': '0 10\n', 'set.csv': 'name,birth,death\nfar,0,13\nnear,0,11\n' });
+  const { stdout } = await topokernel(path, 'distances q.txt --against set.csv --nearest 2').exit;
+  expect(stdout).toBe('name,rank,neighbour,distance\nq,1,near,1\nq,2,far,3\n');
+});
+
 test('a malformed CIF gets one line, and nothing on standard output', async () => {
   const { status, stdout, stderr } = await topokernel(scratch({ 'a.cif': 'data_a\nstray\n' }), 'diagrams a.cif').exit;
   expect({ status, stdout }).toEqual({ status: 1, stdout: '' });

@@ -298,3 +298,8 @@ test('stored options read new files alike, but give way to flags and to files th
   expect(await read('b.xyz', '1\nm\nC 0 0 0\n', { like })).toMatchObject([{ name: 'm' }]);
   expect(await refusal(() => read('b.csv', text, { like: { weights: 'w' } }))).toMatch(/"weights" is not known/);
 });
+
+test('bars below thousands of comments are not taken for an empty diagram', async () => {
+  const text = `${'# a note\n'.repeat(2500)}0.1 0.5\n`;
+  expect(await refusal(() => read('d.txt', text))).toMatch(/line 2001: no data has started yet/);
+});

@@ -33,8 +33,9 @@ interface RowGroup extends Diagram {
 
 function rowGroups({ name, bars, filtration }: Diagram): RowGroup[] {
   if (bars.length === 0) return [{ name, bars, filtration }];
-  return [...new Set(bars.map(({ channel }) => channel))].map((channel) => {
-    const lists = bars.filter((list) => list.channel === channel);
+  const byChannel = new Map<string | undefined, Bars[]>();
+  for (const list of bars) if (!byChannel.get(list.channel)?.push(list)) byChannel.set(list.channel, [list]);
+  return Array.from(byChannel, ([channel, lists]) => {
     if (lists.some((list) => JSON.stringify(list.filtration) !== JSON.stringify(lists[0].filtration))) {
       throw new InputError(`${name}: lists with different filtrations need different channels`);
     }

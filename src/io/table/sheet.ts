@@ -57,6 +57,10 @@ export class Sheet {
     this.titles = filled.slice(0, headings ? start - 1 : start);
     const body = filled.slice(start);
     this.sample = body.every(isHashed) ? body : body.filter((row) => !isHashed(row));
+    if (body.length === 0 && filled.length > 0 && !this.isSampleWhole) {
+      const { line } = filled[filled.length - 1];
+      throw faultAt(this.file, line, 'no data has started yet; remove some of the titles and comments above it');
+    }
     this.width = headings?.length ?? Math.max(0, ...this.sample.map(({ cells }) => cells.length));
     this.#taken = body.length > 0 ? rows.slice(rows.indexOf(body[0])) : [];
     this.#source = source;

@@ -70,9 +70,9 @@ export class CloudMetric implements PointSpace, Points {
     } else {
       let odd = 0;
       // Two sums, so that each addition need not wait for the one before.
-      for (let k = 1; k < dimension; k += 2) {
-        total += square(coordinates[a + k - 1] - coordinates[b + k - 1]);
-        odd += square(coordinates[a + k] - coordinates[b + k]);
+      for (let p = a + 1, q = b + 1, end = a + dimension; p < end; p = (p + 2) | 0, q = (q + 2) | 0) {
+        total += square(coordinates[(p - 1) | 0] - coordinates[(q - 1) | 0]);
+        odd += square(coordinates[p] - coordinates[q]);
       }
       total += odd + (dimension & 1) * square(coordinates[a + dimension - 1] - coordinates[b + dimension - 1]);
       // Between unit vectors this equals 1 - cos, and does not cancel at small angles.

@@ -1,5 +1,6 @@
 // The edges of a Rips filtration, from each kind of input.
 
+import { sortedOrder } from '../../core/sort.ts';
 import type { Workspace } from '../../core/workspace.ts';
 import { type CloudMetric, type PointSpace, pairCount } from '../metric.ts';
 import type { EdgeList } from '../sample.ts';
@@ -24,9 +25,7 @@ function fillRow(metric: CloudMetric, i: number, lower: Float64Array, start: num
 export function enclosingRadius(size: number, lower: Float64Array | Float32Array, workspace: Workspace): number {
   const reach = workspace.floats(size);
   for (let i = 1, start = 0; i < size; start += i++) extendReach(lower, start, i, reach);
-  let least = Infinity;
-  for (let i = 0; i < size; i++) least = Math.min(least, reach[i]);
-  return least;
+  return reach.reduce((least, distance) => Math.min(least, distance));
 }
 
 function extendReach(lower: Float64Array | Float32Array, start: number, i: number, reach: Float64Array): void {
@@ -39,7 +38,10 @@ function extendReach(lower: Float64Array | Float32Array, start: number, i: numbe
   reach[i] = farthest;
 }
 
-/** The pairs of a lower triangle that matter, up to a threshold. If `reuse` is set, their lengths overwrite it. */
+/**
+ * The pairs of a lower triangle that matter, up to a threshold. If `reuse` is set, their lengths overwrite it. Points
+ * with the most edges are numbered first, since the first in a link is then likely to be joined to most of the others.
+ */
 export function edgesOfMatrix(
   { size, lower }: { size: number; lower: Float64Array },
   threshold: number,
@@ -47,15 +49,31 @@ export function edgesOfMatrix(
   workspace: Workspace,
 ): Edges {
   const limit = Math.min(threshold, enclosingRadius(size, lower, workspace), Number.MAX_VALUE);
-  const count = countWithin(lower, limit);
+  const degrees = workspace.floats(size);
+  let count = 0;
+  for (let i = 1, start = 0; i < size; start += i++) count += countRow(lower, start, i, limit, degrees);
+  const order = sortedOrder(degrees, workspace);
+  const numbers = workspace.ints(size);
+  for (let rank = 0; rank < size; rank++) numbers[order[rank]] = size - 1 - rank;
   const edges = {
     size,
     ends: workspace.ints(2 * count),
     lengths: reuse ? lower.subarray(0, count) : workspace.floats(count),
   };
   for (let i = 1, start = 0, found = 0; i < size; start += i++)
-    found = collectRow(lower, start, i, limit, edges, found);
+    found = collectRow(lower, start, i, limit, numbers, edges, found);
   return edges;
+}
+
+function countRow(lower: Float64Array, start: number, i: number, limit: number, degrees: Float64Array): number {
+  let count = 0;
+  for (let j = 0; j < i; j++) {
+    const isEdge = +(lower[start + j] <= limit);
+    degrees[j] += isEdge;
+    count += isEdge;
+  }
+  degrees[i] = count;
+  return count;
 }
 
 export function countWithin(values: Float64Array, limit: number): number {
@@ -64,13 +82,21 @@ export function countWithin(values: Float64Array, limit: number): number {
   return count;
 }
 
-function collectRow(lower: Float64Array, start: number, i: number, limit: number, edges: Edges, found: number): number {
+function collectRow(
+  lower: Float64Array,
+  start: number,
+  i: number,
+  limit: number,
+  numbers: Int32Array,
+  edges: Edges,
+  found: number,
+): number {
   const { ends, lengths } = edges;
   let count = found;
   for (let j = 0; j < i; j++) {
     if (lower[start + j] > limit) continue;
-    ends[2 * count] = i;
-    ends[2 * count + 1] = j;
+    ends[2 * count] = numbers[i];
+    ends[2 * count + 1] = numbers[j];
     lengths[count++] = lower[start + j];
   }
   return count;

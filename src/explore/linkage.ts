@@ -3,7 +3,8 @@
 import { mirror } from '../compute/tiles.ts';
 import { checkWhole, InputError } from '../core/errors.ts';
 import type { Matrix } from '../core/matrix.ts';
-import { rowOf, transpose } from '../learn/matrices.ts';
+import { rowOf } from '../learn/matrices.ts';
+import { transpose } from '../numeric/products.ts';
 import { checkAllPairs } from './symmetric.ts';
 
 /** A row of SciPy's linkage matrix. Of n items, item i is cluster i, and merge k makes cluster n + k. */

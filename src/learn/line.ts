@@ -2,8 +2,8 @@
 import { type Matrix, zeroMatrix } from '../core/matrix.ts';
 import { factorise, solve } from '../numeric/cholesky.ts';
 import { addScaled, multiplyVector } from '../numeric/dense.ts';
+import { multiply, transpose } from '../numeric/products.ts';
 import { mean } from '../numeric/statistics.ts';
-import { rowProducts } from './matrices.ts';
 import { take } from './observations.ts';
 
 export interface Line {
@@ -25,7 +25,7 @@ export function fitLine(columns: readonly Float64Array[], values: Float64Array, 
   if (items.length < 2 * (varying.length + 1)) return { intercept: level, slopes };
   const design: Matrix = zeroMatrix(varying.length, items.length);
   for (const [k, { standard }] of varying.entries()) design.values.set(standard, k * items.length);
-  const normal = rowProducts(design, design);
+  const normal = multiply(design, transpose(design));
   for (let k = 0; k < normal.rows; k++) normal.values[k * (normal.rows + 1)] += RIDGE * items.length;
   factorise(normal);
   const solution = solve(

@@ -1,76 +1,5 @@
 import { type Matrix, zeroMatrix } from '../core/matrix.ts';
 
-/** The inner product of each row of `a` with each row of `b`: a·bᵀ. */
-export function rowProducts(a: Matrix, b: Matrix): Matrix {
-  const product = { rows: a.rows, columns: b.rows, values: new Float64Array(a.rows * b.rows) };
-  addRowProducts(product, a, b, false);
-  return product;
-}
-
-/**
- * Adds a·bᵀ to `sum`. With `lower`, only its lower triangle is sure to be right, for half the work. With `triangular`,
- * `a` is zero below its diagonal.
- */
-export function addRowProducts(sum: Matrix, a: Matrix, b: Matrix, lower: boolean, triangular = false): void {
-  const tile = new Float64Array(9);
-  for (let i = 0; i < a.rows; i += 3) {
-    for (let j = 0; j < (lower ? i + 1 : b.rows); j += 3) {
-      multiplyTile(a, i, b, j, tile, triangular ? i : 0);
-      for (let r = 0; r < 3 && i + r < a.rows; r++) {
-        for (let c = 0; c < 3 && j + c < b.rows; c++) sum.values[(i + r) * sum.columns + j + c] += tile[3 * r + c];
-      }
-    }
-  }
-}
-
-/** Three rows by three is as much as the processor's registers hold. Past an edge, the last row is used again. */
-function multiplyTile(a: Matrix, i: number, b: Matrix, j: number, tile: Float64Array, from: number): void {
-  const length = a.columns;
-  const x = a.values;
-  const y = b.values;
-  const a0 = i * length;
-  const a1 = Math.min(i + 1, a.rows - 1) * length;
-  const a2 = Math.min(i + 2, a.rows - 1) * length;
-  const b0 = j * length;
-  const b1 = Math.min(j + 1, b.rows - 1) * length;
-  const b2 = Math.min(j + 2, b.rows - 1) * length;
-  let s00 = 0;
-  let s01 = 0;
-  let s02 = 0;
-  let s10 = 0;
-  let s11 = 0;
-  let s12 = 0;
-  let s20 = 0;
-  let s21 = 0;
-  let s22 = 0;
-  for (let k = from; k < length; k++) {
-    const y0 = y[b0 + k];
-    const y1 = y[b1 + k];
-    const y2 = y[b2 + k];
-    const x0 = x[a0 + k];
-    s00 += x0 * y0;
-    s01 += x0 * y1;
-    s02 += x0 * y2;
-    const x1 = x[a1 + k];
-    s10 += x1 * y0;
-    s11 += x1 * y1;
-    s12 += x1 * y2;
-    const x2 = x[a2 + k];
-    s20 += x2 * y0;
-    s21 += x2 * y1;
-    s22 += x2 * y2;
-  }
-  tile[0] = s00;
-  tile[1] = s01;
-  tile[2] = s02;
-  tile[3] = s10;
-  tile[4] = s11;
-  tile[5] = s12;
-  tile[6] = s20;
-  tile[7] = s21;
-  tile[8] = s22;
-}
-
 /** The entries at the given rows and columns. */
 export function submatrix(matrix: Matrix, rows: Int32Array, columns: Int32Array): Matrix {
   const source = matrix.values;
@@ -82,14 +11,12 @@ export function submatrix(matrix: Matrix, rows: Int32Array, columns: Int32Array)
   return { rows: rows.length, columns: columns.length, values };
 }
 
-export function transpose({ rows, columns, values }: Matrix): Matrix {
-  const turned = new Float64Array(values.length);
-  for (let i = 0; i < rows; i++) for (let j = 0; j < columns; j++) turned[j * rows + i] = values[i * columns + j];
-  return { rows: columns, columns: rows, values: turned };
-}
-
 export function rowOf({ columns, values }: Matrix, row: number): Float64Array {
   return values.subarray(row * columns, (row + 1) * columns);
+}
+
+export function diagonalOf({ rows, values }: Matrix): Float64Array {
+  return Float64Array.from({ length: rows }, (_, i) => values[i * (rows + 1)]);
 }
 
 /** The unit of λ: the mean diagonal entry or, since an indefinite matrix may have none above 0, the typical entry. */

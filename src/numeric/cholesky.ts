@@ -1,27 +1,88 @@
 // The Cholesky factor L of a positive definite matrix A = L·Lᵀ, and what follows from it. Only lower triangles are read.
 import type { Matrix } from '../core/matrix.ts';
-import { addScaled, dot, identity } from './dense.ts';
+import { addScaled, dot } from './dense.ts';
+import {
+  addColumnProducts,
+  addCombinations,
+  BLOCK,
+  blockAt,
+  columnWeights,
+  rowWeights,
+  transpose,
+} from './products.ts';
 
-/** Overwrites the lower triangle with L. False if the matrix is not positive definite. */
+/** Rows of L⁻¹ that are taken to be equally long. */
+const STAIR = 4 * BLOCK;
+
+/**
+ * Overwrites the matrix with L and, above the diagonal, Lᵀ. False if it is not positive definite; its entries below the
+ * diagonal are then as they were.
+ */
 export function factorise(matrix: Matrix): boolean {
   const { rows: size, values } = matrix;
-  for (let first = 0; first < size; first += 4) {
-    substitute(matrix, matrix, first, 0, first);
-    for (let i = first; i < Math.min(first + 4, size); i++) {
-      for (let j = first; j <= i; j++) {
-        const rest = values[i * size + j] - dot(values, i * size, values, j * size, j);
-        if (j === i && !(rest > 0)) return false;
-        values[i * size + j] = j === i ? Math.sqrt(rest) : rest / values[j * size + j];
-      }
+  // Lᵀ is built in the upper triangle, where its rows are contiguous.
+  for (let first = 0; first < size; first += BLOCK) {
+    const rows = blockAt(first, size);
+    const end = first + rows.length;
+    const corner = rows.map((i) => values.slice(i * size + first, i * size + i));
+    reflect(values, size, first, end, true);
+    addCombinations(matrix, rows, columnWeights(matrix, first, -1), matrix, {
+      first: 0,
+      end: first,
+      from: first,
+      to: size,
+    });
+    for (const i of rows) values.set(corner[i - first], i * size + first);
+    for (const i of rows) {
+      const row = values.subarray(i * size + i, (i + 1) * size);
+      for (let k = first; k < i; k++) addScaled(row, -values[k * size + i], values, k * size + i);
+      if (!(row[0] > 0)) return false;
+      divide(row, Math.sqrt(row[0]));
     }
   }
+  for (let first = 0; first < size; first += BLOCK) reflect(values, size, first, Math.min(first + BLOCK, size), false);
   return true;
 }
 
-/** Overwrites each row b with L⁻¹b. */
+/** Copies columns `first` up to `end` of the lower triangle to their mirror image, or back. */
+function reflect(values: Float64Array, size: number, first: number, end: number, upwards: boolean): void {
+  for (let j = first + 1; j < size; j++) {
+    for (let i = first, last = Math.min(end, j); i < last; i++) {
+      if (upwards) values[i * size + j] = values[j * size + i];
+      else values[j * size + i] = values[i * size + j];
+    }
+  }
+}
+
+function divide(values: Float64Array, divisor: number): void {
+  const reciprocal = 1 / divisor;
+  for (let i = 0; i < values.length; i++) values[i] *= reciprocal;
+}
+
+/** L⁻¹b for each row b. */
 export function whitenRows(factor: Matrix, rows: Matrix): Matrix {
-  for (let first = 0; first < rows.rows; first += 4) substitute(factor, rows, first, 0, factor.rows);
-  return rows;
+  return transpose(substitute(factor, transpose(rows), false));
+}
+
+/** Overwrites B with L⁻¹B. With `lower`, B is zero above its diagonal. */
+function substitute(factor: Matrix, target: Matrix, lower: boolean): Matrix {
+  const { rows: size, values: l } = factor;
+  const { columns, values } = target;
+  const stair = lower ? STAIR : size;
+  for (let first = 0; first < size; first += BLOCK) {
+    const rows = blockAt(first, size);
+    const weights = rowWeights(factor, first, -1);
+    for (let k = 0; k < first; k += stair) {
+      const end = Math.min(k + stair, first);
+      addCombinations(target, rows, weights, target, { first: k, end, from: 0, to: lower ? end : columns });
+    }
+    for (const i of rows) {
+      const row = values.subarray(i * columns, i * columns + (lower ? i + 1 : columns));
+      for (let k = first; k < i; k++) addScaled(row, -l[i * size + k], values, k * columns);
+      divide(row, l[i * size + i]);
+    }
+  }
+  return target;
 }
 
 /** L⁻ᵀb. */
@@ -36,66 +97,24 @@ export function solveTransposed({ rows: size, values }: Matrix, vector: Float64A
 
 /** A⁻¹b. */
 export function solve(factor: Matrix, vector: Float64Array): Float64Array {
-  return solveTransposed(factor, whitenRows(factor, { rows: 1, columns: factor.rows, values: vector.slice() }).values);
+  const { rows: size, values } = factor;
+  const white = new Float64Array(size);
+  for (let i = 0; i < size; i++) white[i] = (vector[i] - dot(values, i * size, white, 0, i)) / values[i * size + i];
+  return solveTransposed(factor, white);
 }
 
-/** L⁻ᵀ, which is upper triangular. The inner products of its rows are the entries of A⁻¹. */
-export function inverseFactor(factor: Matrix): Matrix {
-  const inverse = identity(factor.rows);
-  for (let first = 0; first < factor.rows; first += 4) substitute(factor, inverse, first, first, factor.rows);
-  return inverse;
+/** Overwrites the factor with the lower triangle of A⁻¹. `scratch` is as long as the factor. */
+export function invert(factor: Matrix, scratch: Float64Array = new Float64Array(factor.values.length)): Matrix {
+  scratch.fill(0);
+  for (let i = 0; i < factor.rows; i++) scratch[i * (factor.rows + 1)] = 1;
+  const half = substitute(factor, { ...factor, values: scratch }, true);
+  factor.values.fill(0);
+  addColumnProducts(factor, half, true);
+  return factor;
 }
 
 export function logDeterminant({ rows: size, values }: Matrix): number {
   let sum = 0;
   for (let i = 0; i < size; i++) sum += 2 * Math.log(values[i * size + i]);
   return sum;
-}
-
-/**
- * Forward substitution in columns `from` to `to` of four rows, which are zero before `from`. Two columns at a time
- * give eight products for six loads. Past an edge, the last row or column is used again.
- */
-function substitute(factor: Matrix, target: Matrix, first: number, from: number, to: number): void {
-  const l = factor.values;
-  const x = target.values;
-  const [r0, r1, r2, r3] = [0, 1, 2, 3].map((k) => Math.min(first + k, target.rows - 1) * target.columns);
-  for (let j = from; j < to; j += 2) {
-    const next = Math.min(j + 1, to - 1);
-    const p = j * factor.columns;
-    const q = next * factor.columns;
-    let a0 = x[r0 + j];
-    let a1 = x[r1 + j];
-    let a2 = x[r2 + j];
-    let a3 = x[r3 + j];
-    let b0 = x[r0 + next];
-    let b1 = x[r1 + next];
-    let b2 = x[r2 + next];
-    let b3 = x[r3 + next];
-    for (let k = from; k < j; k++) {
-      const u = l[p + k];
-      const v = l[q + k];
-      const x0 = x[r0 + k];
-      a0 -= x0 * u;
-      b0 -= x0 * v;
-      const x1 = x[r1 + k];
-      a1 -= x1 * u;
-      b1 -= x1 * v;
-      const x2 = x[r2 + k];
-      a2 -= x2 * u;
-      b2 -= x2 * v;
-      const x3 = x[r3 + k];
-      a3 -= x3 * u;
-      b3 -= x3 * v;
-    }
-    x[r0 + j] = a0 / l[p + j];
-    x[r1 + j] = a1 / l[p + j];
-    x[r2 + j] = a2 / l[p + j];
-    x[r3 + j] = a3 / l[p + j];
-    if (next === j) break;
-    x[r0 + next] = (b0 - x[r0 + j] * l[q + j]) / l[q + next];
-    x[r1 + next] = (b1 - x[r1 + j] * l[q + j]) / l[q + next];
-    x[r2 + next] = (b2 - x[r2 + j] * l[q + j]) / l[q + next];
-    x[r3 + next] = (b3 - x[r3 + j] * l[q + j]) / l[q + next];
-  }
 }

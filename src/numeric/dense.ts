@@ -2,6 +2,9 @@
 // leave the processor waiting.
 import type { Matrix } from '../core/matrix.ts';
 
+/** So many entries of a sum stay in the cache while rows are added to it. */
+const STRIP = 16_384;
+
 /** The inner product of `length` entries of two arrays, from the given starts. */
 export function dot(a: Float64Array, aStart: number, b: Float64Array, bStart: number, length: number): number {
   let s0 = 0;
@@ -63,10 +66,23 @@ export function multiplyVector(
 
 /** The product of a matrix's transpose and a vector: its rows, weighted and added to `sum`. */
 export function combineRows(
+  matrix: Matrix,
+  weights: ArrayLike<number>,
+  sum: Float64Array = new Float64Array(matrix.columns),
+): Float64Array {
+  for (let from = 0; from < matrix.columns; from += STRIP) {
+    combineStrip(matrix, weights, sum, from, Math.min(from + STRIP, matrix.columns));
+  }
+  return sum;
+}
+
+function combineStrip(
   { rows, columns, values }: Matrix,
   weights: ArrayLike<number>,
-  sum: Float64Array = new Float64Array(columns),
-): Float64Array {
+  sum: Float64Array,
+  from: number,
+  to: number,
+): void {
   let row = 0;
   for (; row + 3 < rows; row += 4) {
     const r0 = row * columns;
@@ -77,12 +93,11 @@ export function combineRows(
     const w1 = weights[row + 1];
     const w2 = weights[row + 2];
     const w3 = weights[row + 3];
-    for (let j = 0; j < columns; j++) {
+    for (let j = from; j < to; j++) {
       sum[j] += w0 * values[r0 + j] + w1 * values[r1 + j] + (w2 * values[r2 + j] + w3 * values[r3 + j]);
     }
   }
-  for (; row < rows; row++) addScaled(sum, weights[row], values, row * columns);
-  return sum;
+  for (; row < rows; row++) addScaled(sum.subarray(from, to), weights[row], values, row * columns + from);
 }
 
 export function identity(size: number): Matrix {

@@ -3,7 +3,7 @@ import { decide, estimatorOutputs, fitEstimators } from '../../src/learn/estimat
 import { neighbourOutputs } from '../../src/learn/estimators/neighbours.ts';
 import { fitLandmarkRidge, ridgeOutputs } from '../../src/learn/estimators/ridge.ts';
 import { svmDecisions } from '../../src/learn/estimators/svm.ts';
-import { nearestColumns, rowOf, rowProducts } from '../../src/learn/matrices.ts';
+import { nearestColumns, rowOf } from '../../src/learn/matrices.ts';
 import { Training } from '../../src/learn/training.ts';
 import { indices } from '../../src/learn/view.ts';
 import { assertAllClose } from '../support/numbers.ts';
@@ -105,15 +105,4 @@ describe('k nearest neighbours', () => {
     expect(nearest).toEqual([[1, 0]]);
     expect(decide(neighbourOutputs(nearest, 3, [Float64Array.of(1, 0, 1), Float64Array.of(0, 1, 0)]))[0]).toBe(1);
   });
-});
-
-test('the blocked product is right at every remainder of its tile', () => {
-  for (const rows of [1, 2, 3, 4, 5]) {
-    const a = { rows, columns: 3, values: Float64Array.from(points.slice(0, rows).flat()) };
-    const b = { rows: 8 - rows, columns: 3, values: Float64Array.from(points.slice(rows, 8).flat()) };
-    const plain = points
-      .slice(0, rows)
-      .flatMap((x) => points.slice(rows, 8).map((y) => x[0] * y[0] + x[1] * y[1] + x[2] * y[2]));
-    assertAllClose(rowProducts(a, b).values, plain);
-  }
 });

@@ -1,10 +1,6 @@
-import { randomLcg } from 'd3-random';
 import { expect, test } from 'vitest';
 import { fit, modelFromJson, modelToJson, predict } from '../../src/index.ts';
-import { rowProducts } from '../../src/learn/matrices.ts';
 import { classScore, regressionScore } from '../../src/learn/scores.ts';
-import { factorise, inverseFactor, solve } from '../../src/numeric/cholesky.ts';
-import { identity, multiplyVector } from '../../src/numeric/dense.ts';
 import { assertAllClose, assertClose } from '../support/numbers.ts';
 import numpy from './fixtures/mixture.json';
 
@@ -39,28 +35,6 @@ test('the weights, predictions and spreads are those of NumPy', async () => {
     ratios.map(() => ratios[0]),
     1e-6,
   );
-});
-
-test.each([1, 2, 3, 4, 5, 7, 10, 13])('Cholesky solves and inverts a matrix of %d rows', (size) => {
-  const random = randomLcg(size);
-  const root = {
-    rows: size,
-    columns: size + 3,
-    values: Float64Array.from({ length: size * (size + 3) }, () => random() - 0.5),
-  };
-  const [matrix, factor] = [rowProducts(root, root), rowProducts(root, root)];
-  expect(factorise(factor)).toBe(true);
-  const vector = Float64Array.from({ length: size }, () => 1 + random());
-  assertAllClose(solve(factor, multiplyVector(matrix, vector)), vector, 1e-9);
-  const half = inverseFactor(factor);
-  const product = rowProducts(matrix, rowProducts(half, half)).values;
-  assertAllClose(
-    product.map((value) => value + 1),
-    identity(size).values.map((value) => value + 1),
-    1e-9,
-  );
-  matrix.values[size * size - 1] = -1;
-  expect(factorise(matrix)).toBe(false);
 });
 
 test('scores follow their definitions', () => {

@@ -3,11 +3,12 @@
 // and the other repairs fold in likewise.
 import type { Matrix } from '../../core/matrix.ts';
 import { crossFactor, REPAIRS, type Repair, repairedEigenvalue } from '../../kernel/spectrum.ts';
-import { addScaled, multiplyVector } from '../../numeric/dense.ts';
+import { addScaled, combineRows, multiplyVector } from '../../numeric/dense.ts';
 import { spectralBasis, symmetricEigen } from '../../numeric/eigen.ts';
+import { addColumnProducts, multiply, transpose } from '../../numeric/products.ts';
 import { mean } from '../../numeric/statistics.ts';
 import type { EstimatorDefinition } from '../definition.ts';
-import { addRowProducts, kernelUnit, rowOf, rowProducts, transpose } from '../matrices.ts';
+import { kernelUnit, rowOf } from '../matrices.ts';
 import type { KernelBlock } from '../view.ts';
 
 /** Output c of an item is `offsets[c]` plus the product of its row of the unmodified kernel with `weights[c]`. */
@@ -90,12 +91,13 @@ export function fitLandmarkRidge(
   const map = featureMap(landmarkGram, spectrum);
   const normal = { rows: map.rows, columns: map.rows, values: new Float64Array(map.rows ** 2) };
   const moments = centred.map(() => new Float64Array(map.rows));
+  const turned = transpose(map);
   let done = 0;
   for (const slice of slices) {
-    const features = rowProducts(map, slice);
-    addRowProducts(normal, features, features, true);
+    const features = multiply(slice, turned);
+    addColumnProducts(normal, features);
     for (const [c, output] of centred.entries()) {
-      addScaled(moments[c], 1, multiplyVector(features, output.subarray(done, done + slice.rows)));
+      combineRows(features, output.subarray(done, done + slice.rows), moments[c]);
     }
     done += slice.rows;
   }
@@ -105,7 +107,7 @@ export function fitLandmarkRidge(
       (value) =>
         1 / (Math.abs(value) + lambda * unit),
   );
-  return toRidges(rowProducts(applyFilters(normal, filters, moments), transpose(map)), offsets);
+  return toRidges(multiply(applyFilters(normal, filters, moments), map), offsets);
 }
 
 /** A function of a matrix, given by what it makes of each eigenvalue. */
@@ -129,7 +131,7 @@ function applyFilters(matrix: Matrix, filters: readonly Filter[], vectors: reado
       eigen.values,
       vectors.map((vector) => multiplyVector(eigen.vectors, vector)),
     );
-    return rowProducts(products, transpose(eigen.vectors));
+    return multiply(products, eigen.vectors);
   }
   const { values, project, combine } = spectralBasis(matrix, vectors[0]);
   filterAll(values, vectors.map(project));

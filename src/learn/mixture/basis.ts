@@ -4,8 +4,8 @@ import type { Context } from '../../compute/context.ts';
 import type { Matrix } from '../../core/matrix.ts';
 import type { Diagram } from '../../diagram/diagram.ts';
 import { bandwidthRange } from '../../kernel/bandwidth.ts';
+import { gramFromCosts } from '../../kernel/kernels/geodesic.ts';
 import { dot, multiplyVector } from '../../numeric/dense.ts';
-import { decay } from '../../numeric/exponential.ts';
 import { Lanczos } from '../../numeric/lanczos.ts';
 import { mean } from '../../numeric/statistics.ts';
 import { moments } from '../line.ts';
@@ -59,7 +59,7 @@ export async function chooseBasis(
     const costs = shape.kind === 'laplacian' ? { ...squares, values: squares.values.map(Math.sqrt) } : squares;
     const { typical } = bandwidthRange(costs);
     for (const bandwidth of multiples.map((multiple) => multiple * typical)) {
-      const gram = { ...costs, values: costs.values.map((cost) => decay(cost / bandwidth)) };
+      const gram = gramFromCosts(costs, bandwidth);
       const scale = 1 - mean(gram.values);
       const isGeodesic = shape.kind === 'gaussian' || shape.kind === 'laplacian';
       if (scale > LEAST_SCALE) terms.push({ ...shape, bandwidth, scale, ...(isGeodesic && { shift: shiftFor(gram) }) });

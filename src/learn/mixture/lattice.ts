@@ -1,7 +1,6 @@
 // Additive features. Each bar spreads its weight over the 3 × 3 nearest nodes of a square lattice in the (birth, death)
 // plane, by quadratic B-splines, and a diagram's features are the sums over its bars. Their inner product is close to
 // a sum of Gaussians over pairs of bars, but is sparse, and needs no centres drawn from the data.
-import type { Matrix } from '../../core/matrix.ts';
 import { moments } from '../line.ts';
 
 /** Where the bars of one channel lie. */
@@ -131,55 +130,9 @@ export function squaredNorm({ starts, values }: Features, item: number): number 
 export function combineFeatures(features: Features, items: Int32Array, weights: ArrayLike<number>): Float64Array {
   const { starts, nodes, values, keys } = features;
   const sum = new Float64Array(keys.length);
-  for (const [i, item] of items.entries()) {
-    for (let k = starts[item]; k < starts[item + 1]; k++) sum[nodes[k]] += weights[i] * values[k];
+  for (let i = 0; i < items.length; i++) {
+    const weight = weights[i];
+    for (let k = starts[items[i]], end = starts[items[i] + 1]; k < end; k++) sum[nodes[k]] += weight * values[k];
   }
   return sum;
-}
-
-/**
- * Adds `factor` times the inner products of rows with columns to `sum`. If they are the same list, only the lower
- * triangle is sure to be right. Four rows at a time are written out densely, and each column is read once for all four.
- */
-export function addProducts(
-  sum: Matrix,
-  factor: number,
-  { starts, nodes, values, keys }: Features,
-  rows: Int32Array,
-  columns: Int32Array,
-): void {
-  const used = [...rows.keys()].filter((i) => starts[rows[i] + 1] > starts[rows[i]]);
-  const dense = new Float64Array(4 * keys.length);
-  const total = sum.values;
-  for (let first = 0; first < used.length; first += 4) {
-    const four = used.slice(first, first + 4);
-    const write = (scale: number): void => {
-      for (const [lane, i] of four.entries()) {
-        for (let k = starts[rows[i]]; k < starts[rows[i] + 1]; k++) dense[4 * nodes[k] + lane] = scale * values[k];
-      }
-    };
-    write(factor);
-    // A spare lane holds zeros, so it may add them to the first row.
-    const [r0, r1, r2, r3] = [0, 1, 2, 3].map((lane) => (four[lane] ?? four[0]) * sum.columns);
-    const end = rows === columns ? four[four.length - 1] + 1 : columns.length;
-    for (let j = 0; j < end; j++) {
-      let s0 = 0;
-      let s1 = 0;
-      let s2 = 0;
-      let s3 = 0;
-      for (let k = starts[columns[j]], last = starts[columns[j] + 1]; k < last; k++) {
-        const at = 4 * nodes[k];
-        const value = values[k];
-        s0 += value * dense[at];
-        s1 += value * dense[at + 1];
-        s2 += value * dense[at + 2];
-        s3 += value * dense[at + 3];
-      }
-      total[r0 + j] += s0;
-      total[r1 + j] += s1;
-      total[r2 + j] += s2;
-      total[r3 + j] += s3;
-    }
-    write(0);
-  }
 }

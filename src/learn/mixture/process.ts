@@ -1,15 +1,16 @@
 // A Gaussian process whose kernel is a weighted sum of terms, on what a line leaves of the targets.
 import { InputError } from '../../core/errors.ts';
 import { type Matrix, zeroMatrix } from '../../core/matrix.ts';
-import { inverseFactor, solve, solveTransposed, whitenRows } from '../../numeric/cholesky.ts';
+import { invert, solve, solveTransposed, whitenRows } from '../../numeric/cholesky.ts';
 import { combineRows, dot, multiplyVector } from '../../numeric/dense.ts';
+import { addColumnProducts } from '../../numeric/products.ts';
 import { mean } from '../../numeric/statistics.ts';
 import { fitLine, type Line, lineValues } from '../line.ts';
-import { addRowProducts, fromLowerTriangle, lowerTriangle, rowOf, submatrix, transpose } from '../matrices.ts';
+import { diagonalOf, fromLowerTriangle, lowerTriangle, rowOf, submatrix } from '../matrices.ts';
 import { take } from '../observations.ts';
 import { indices } from '../view.ts';
 import { mixedDiagonal, mixedKernel, type TermData } from './terms.ts';
-import { factorWithNoise, LEAST_NOISE, TermGrams, type Weights } from './weights.ts';
+import { factorWithNoise, LEAST_NOISE, Likelihood, type Weights } from './weights.ts';
 
 /** The items of a mixture, without their targets. */
 export interface MixtureData extends TermData {
@@ -51,7 +52,7 @@ const MOST_FOR_FORM = 400;
 const CLEAR_ODDS = 3;
 const STEPS_FOR_FORM = 8;
 const MOST_FOR_SPREADS = 300;
-const SLICE_ROWS = 256;
+const SLICE_ROWS = 512;
 const LANDMARK_JITTER = 1e-8;
 
 interface Residuals extends Pick<Process, 'total' | 'unit'> {
@@ -87,18 +88,19 @@ export function fitProcess(
   );
   const odds = forms.length > 1 ? oddsOfTotal(data, forms, sample.slice(0, MOST_FOR_FORM)) : 0;
   const { total, unit, lines, values } = forms[odds > 0 ? 1 : 0];
-  const weights = new TermGrams(data, sample).learn(values.map((output) => take(output, sample)));
+  const weights = new Likelihood(data, sample).learn(values.map((output) => take(output, sample)));
   const gram = mixedKernel(data, weights.weights, references, references);
+  const first = indices(Math.min(references.length, MOST_FOR_SPREADS));
+  const factor = lowerTriangle(factorWithNoise(submatrix(gram, first, first), weights.noise));
   const exact = references.length === train.length ? factorWithNoise(gram, weights.noise) : undefined;
   const coefficients = exact
     ? values.map((output) => solve(exact, take(output, references)))
     : landmarkCoefficients(data, weights, gram, references, train, values);
-  const first = indices(Math.min(references.length, MOST_FOR_SPREADS));
   return {
     process: { ...weights, total, unit, outputs: lines.map((line, k) => ({ ...line, coefficients: coefficients[k] })) },
     references,
     isClear: Math.abs(odds) > CLEAR_ODDS,
-    factor: lowerTriangle(factorWithNoise(submatrix(gram, first, first), weights.noise)),
+    factor,
   };
 }
 
@@ -123,11 +125,11 @@ function residualsOf(data: MixtureData, given: readonly Float64Array[], train: I
 
 /** As a logarithm. Each likelihood is of the targets in their own units, so it is less the logarithms of its divisors. */
 function oddsOfTotal(data: MixtureData, forms: readonly Residuals[], items: Int32Array): number {
-  const grams = new TermGrams(data, items);
+  const likelihood = new Likelihood(data, items);
   const [plain, total] = forms.map(({ values, unit, total }) => {
     const outputs = values.map((output) => take(output, items));
     const divisors = items.reduce((sum, item) => sum + Math.log(unit * (total ? data.sizes[item] : 1)), 0);
-    return grams.evidence(outputs, grams.learn(outputs, STEPS_FOR_FORM)) - divisors;
+    return likelihood.evidence(outputs, likelihood.learn(outputs, STEPS_FOR_FORM)) - divisors;
   });
   return total - plain;
 }
@@ -156,8 +158,7 @@ function landmarkCoefficients(
       for (let j = 0; j < count; j++) row[j] *= precision;
       return precision;
     });
-    const turned = transpose(features);
-    addRowProducts(normal, turned, turned, true);
+    addColumnProducts(normal, features);
     for (const [k, output] of outputs.entries()) {
       combineRows(
         features,
@@ -215,9 +216,9 @@ export function applyProcess(
 export function leftOutValues(data: MixtureData, fitted: FittedProcess, output: Float64Array): Float64Array {
   const { process, references } = fitted;
   const gram = mixedKernel(data, process.weights, references, references);
-  const half = inverseFactor(factorWithNoise(gram, Math.max(process.noise, LEAST_NOISE)));
-  return Float64Array.from(references, (item, i) => {
-    const row = rowOf(half, i);
-    return output[item] - (process.unit * process.outputs[0].coefficients[i]) / dot(row, 0, row, 0, row.length);
-  });
+  const precisions = diagonalOf(invert(factorWithNoise(gram, Math.max(process.noise, LEAST_NOISE))));
+  return Float64Array.from(
+    references,
+    (item, i) => output[item] - (process.unit * process.outputs[0].coefficients[i]) / precisions[i],
+  );
 }

@@ -4,7 +4,8 @@ import { type Matrix, zeroMatrix } from '../../core/matrix.ts';
 import type { Diagram } from '../../diagram/diagram.ts';
 import { distanceMatrix } from '../../distance/index.ts';
 import { indices } from '../view.ts';
-import { addProducts, type Features, type Frame, featuresOf, finiteBars, squaredNorm } from './lattice.ts';
+import { addProducts } from './feature-products.ts';
+import { type Features, type Frame, featuresOf, finiteBars, squaredNorm } from './lattice.ts';
 import type { MixtureData } from './process.ts';
 import type { Term } from './terms.ts';
 

@@ -1,7 +1,9 @@
 // The kernels of a mixture, and their values.
 import { type Matrix, zeroMatrix } from '../../core/matrix.ts';
 import { decay } from '../../numeric/exponential.ts';
-import { addProducts, type Features, squaredNorm } from './lattice.ts';
+import { rowOf } from '../matrices.ts';
+import { addProducts } from './feature-products.ts';
+import { type Features, squaredNorm } from './lattice.ts';
 
 export const TERM_KINDS = ['additive', 'line', 'features', 'covariates', 'gaussian', 'laplacian'] as const;
 
@@ -52,15 +54,24 @@ export function addTerm(
     return;
   }
   const places = columns.map((item) => columnOf[item]);
-  const [total, squares, rate, root] = [sum.values, source.values, 1 / bandwidth, kind === 'laplacian'];
   for (let i = 0; i < rows.length; i++) {
-    const start = rows[i] * source.columns;
-    const end = rows === columns ? i + 1 : columns.length;
-    for (let j = 0, at = i * sum.columns; j < end; j++, at++) {
-      const square = squares[start + places[j]];
-      total[at] += factor * decay(rate * (root ? Math.sqrt(square) : square));
-    }
-    if (rows === columns) total[i * sum.columns + i] += factor * shift;
+    const total = rowOf(sum, i).subarray(0, rows === columns ? i + 1 : columns.length);
+    addDecays(total, factor, rowOf(source, rows[i]), places, 1 / bandwidth, kind === 'laplacian');
+    if (rows === columns) total[i] += factor * shift;
+  }
+}
+
+function addDecays(
+  total: Float64Array,
+  factor: number,
+  squares: Float64Array,
+  places: Int32Array,
+  rate: number,
+  root: boolean,
+): void {
+  for (let j = 0; j < total.length; j++) {
+    const square = squares[places[j]];
+    total[j] += factor * decay(rate * (root ? Math.sqrt(square) : square));
   }
 }
 

@@ -61,7 +61,11 @@ export function fromLowerTriangle(packed: Float64Array, size = Math.floor(Math.s
   return matrix;
 }
 
-/** Zeros that a worker receives without a copy. A page has shared memory only if it is cross-origin isolated. */
+/** Memory that a worker receives without a copy. A page can share it only if it is cross-origin isolated. */
+export function sharedBuffer(bytes: number): ArrayBufferLike {
+  return new (globalThis.SharedArrayBuffer ?? ArrayBuffer)(bytes);
+}
+
 export function sharedFloats(length: number): Float64Array {
-  return new Float64Array(new (globalThis.SharedArrayBuffer ?? ArrayBuffer)(8 * length));
+  return new Float64Array(sharedBuffer(8 * length));
 }

@@ -67,7 +67,8 @@ export async function fitMixture(
   const folds = foldsFor(context, plan, { ...holding, twins: near ?? holding.twins }, options.validation);
 
   const setup = { data, outputs, mayBeTotal: !classes, twins: covariates.length > 0 ? undefined : holding.twins };
-  const bytes = [...new Set(data.sources)].reduce((sum, { values }) => sum + values.byteLength, weightBytes(data));
+  const copied = [...new Set(data.sources)].filter(({ values }) => values.buffer instanceof ArrayBuffer);
+  const bytes = copied.reduce((sum, { values }) => sum + values.byteLength, weightBytes(data));
   const rounds = { task: mixtureTask, setup, bytes, shuffles: true };
   const { final, heldOut } = await runRounds<MixtureSetup, FittedProcess>(context, rounds, folds);
   const { process, references, factor, isClear } = final;

@@ -2,6 +2,7 @@
 // plane, by quadratic B-splines, and a diagram's features are the sums over its bars. Their inner product is close to
 // a sum of Gaussians over pairs of bars, but is sparse, and needs no centres drawn from the data.
 import { moments } from '../line.ts';
+import { sharedBuffer, sharedFloats } from '../matrices.ts';
 
 /** Where the bars of one channel lie. */
 export interface Frame {
@@ -117,7 +118,15 @@ export function featuresOf(lists: readonly Float64Array[], sizes: Float64Array, 
     starts[item + 1] = nodes.length;
   }
   const keys = Float64Array.from(nodeOf.keys());
-  return { starts, nodes: Int32Array.from(nodes), values: Float64Array.from(values), keys };
+  const features = {
+    starts,
+    nodes: new Int32Array(sharedBuffer(4 * nodes.length)),
+    values: sharedFloats(values.length),
+    keys,
+  };
+  features.nodes.set(nodes);
+  features.values.set(values);
+  return features;
 }
 
 export function squaredNorm({ starts, values }: Features, item: number): number {

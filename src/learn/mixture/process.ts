@@ -10,7 +10,7 @@ import { diagonalOf, fromLowerTriangle, lowerTriangle, rowOf, submatrix } from '
 import { take } from '../observations.ts';
 import { indices } from '../view.ts';
 import { mixedDiagonal, mixedKernel, type TermData } from './terms.ts';
-import { factorWithNoise, LEAST_NOISE, Likelihood, type Weights } from './weights.ts';
+import { factorWithNoise, LEAST_NOISE, Likelihood, STEPS, type Weights } from './weights.ts';
 
 /** The items of a mixture, without their targets. */
 export interface MixtureData extends TermData {
@@ -86,9 +86,8 @@ export function fitProcess(
   const forms = (mayBeTotal && sizesDiffer ? [false, true] : [false]).map((total) =>
     residualsOf(data, outputs, train, total),
   );
-  const odds = forms.length > 1 ? oddsOfTotal(data, forms, sample.slice(0, MOST_FOR_FORM)) : 0;
-  const { total, unit, lines, values } = forms[odds > 0 ? 1 : 0];
-  const weights = new Likelihood(data, sample).learn(values.map((output) => take(output, sample)));
+  const { form, weights, odds } = learnWeights(data, forms, sample);
+  const { total, unit, lines, values } = form;
   const gram = mixedKernel(data, weights.weights, references, references);
   const first = indices(Math.min(references.length, MOST_FOR_SPREADS));
   const factor = lowerTriangle(factorWithNoise(submatrix(gram, first, first), weights.noise));
@@ -123,15 +122,28 @@ function residualsOf(data: MixtureData, given: readonly Float64Array[], train: I
   return { total, unit, lines, values: left.map((values) => values.map((value) => unit && value / unit)) };
 }
 
-/** As a logarithm. Each likelihood is of the targets in their own units, so it is less the logarithms of its divisors. */
-function oddsOfTotal(data: MixtureData, forms: readonly Residuals[], items: Int32Array): number {
+/** Chooses between the plain form and a total, if both are given, and learns its weights. `odds` of a total is a logarithm. */
+function learnWeights(
+  data: MixtureData,
+  forms: readonly Residuals[],
+  sample: Int32Array,
+): { form: Residuals; weights: Weights; odds: number } {
+  const outputsOf = ({ values }: Residuals, items: Int32Array): Float64Array[] =>
+    values.map((output) => take(output, items));
+  const afresh = (form: Residuals): Weights => new Likelihood(data, sample).learner(outputsOf(form, sample))(STEPS);
+  if (forms.length === 1) return { form: forms[0], weights: afresh(forms[0]), odds: 0 };
+  const items = sample.slice(0, MOST_FOR_FORM);
   const likelihood = new Likelihood(data, items);
-  const [plain, total] = forms.map(({ values, unit, total }) => {
-    const outputs = values.map((output) => take(output, items));
-    const divisors = items.reduce((sum, item) => sum + Math.log(unit * (total ? data.sizes[item] : 1)), 0);
-    return likelihood.evidence(outputs, likelihood.learn(outputs, STEPS_FOR_FORM)) - divisors;
+  const [plain, total] = forms.map((form) => {
+    const outputs = outputsOf(form, items);
+    const learn = likelihood.learner(outputs);
+    // Each likelihood is of the targets in their own units, so it is less the logarithms of its divisors.
+    const divisors = items.reduce((sum, item) => sum + Math.log(form.unit * (form.total ? data.sizes[item] : 1)), 0);
+    return { form, learn, evidence: likelihood.evidence(outputs, learn(STEPS_FOR_FORM)) - divisors };
   });
-  return total - plain;
+  const odds = total.evidence - plain.evidence;
+  const { form, learn } = odds > 0 ? total : plain;
+  return { form, weights: items.length === sample.length ? learn(STEPS) : afresh(form), odds };
 }
 
 /**

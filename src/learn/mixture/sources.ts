@@ -1,8 +1,9 @@
 // The features and distances that a mixture's terms are computed from.
 import type { Context } from '../../compute/context.ts';
-import { type Matrix, zeroMatrix } from '../../core/matrix.ts';
+import { MAX_MATRIX_ENTRIES, type Matrix, zeroMatrix } from '../../core/matrix.ts';
 import type { Diagram } from '../../diagram/diagram.ts';
 import { distanceMatrix } from '../../distance/index.ts';
+import { sharedFloats } from '../matrices.ts';
 import { indices } from '../view.ts';
 import { addProducts } from './feature-products.ts';
 import { type Features, type Frame, featuresOf, finiteBars, squaredNorm } from './lattice.ts';
@@ -106,7 +107,7 @@ export class Sources {
       return this.#squaredDistances(parts);
     }
     if (channels.length === 1) return this.#wasserstein(this.#lists[channels[0]]);
-    const sum = zeroMatrix(this.#rows.length, this.#references.length);
+    const sum = this.#zeroSquares();
     for (const channel of channels) {
       const { values } = (await this.of({ kind, channels: [channel] })) as Matrix;
       for (let i = 0; i < values.length; i++) sum.values[i] += values[i];
@@ -131,6 +132,13 @@ export class Sources {
     };
   }
 
+  #zeroSquares(): Matrix {
+    const [rows, columns] = [this.#rows.length, this.#references.length];
+    // `zeroMatrix` refuses one that is too large.
+    if (rows * columns > MAX_MATRIX_ENTRIES) return zeroMatrix(rows, columns);
+    return { rows, columns, values: sharedFloats(rows * columns) };
+  }
+
   get #isSquare(): boolean {
     return this.#references.length === this.#items.sizes.length;
   }
@@ -138,7 +146,7 @@ export class Sources {
   #squaredDistances(parts: readonly [features: Features, scale: number][]): Matrix {
     const rows = this.#rows;
     const columns = this.#isSquare ? rows : this.#references;
-    const sum = zeroMatrix(rows.length, columns.length);
+    const sum = this.#zeroSquares();
     for (const [features, scale] of parts) addProducts(sum, -2 / scale, features, rows, columns);
     const norms = this.#items.sizes.map((_, item) =>
       parts.reduce((total, [features, scale]) => total + squaredNorm(features, item) / scale, 0),
@@ -160,8 +168,9 @@ export class Sources {
     const diagramsAt = (items: Int32Array): Diagram[] =>
       Array.from(items, (item) => ({ name: `item ${item + 1}`, bars: [{ dimension: null, points: lists[item] }] }));
     const against = this.#isSquare ? undefined : diagramsAt(this.#references);
-    const { rows, columns, values } = await distanceMatrix(diagramsAt(this.#rows), { ...this.#context, against });
-    for (let i = 0; i < values.length; i++) values[i] *= values[i];
-    return { rows, columns, values };
+    const { values } = await distanceMatrix(diagramsAt(this.#rows), { ...this.#context, against });
+    const squares = this.#zeroSquares();
+    for (let i = 0; i < values.length; i++) squares.values[i] = values[i] * values[i];
+    return squares;
   }
 }

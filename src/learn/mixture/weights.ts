@@ -29,12 +29,14 @@ const MOST_RETRIES = 12;
 export class Likelihood {
   readonly #grams: TermGrams;
   readonly #terms: number;
+  readonly #scratch: Float64Array;
   readonly #pools: number[][];
 
   constructor(data: TermData, items: Int32Array) {
     const { terms } = data;
     this.#grams = new TermGrams(data, items);
     this.#terms = terms.length;
+    this.#scratch = new Float64Array(items.length ** 2);
     const additive = [...terms.keys()].filter((term) => terms[term].kind === 'additive');
     const widths = new Set(additive.map((term) => terms[term].width));
     this.#pools = [...widths].map((width) => additive.filter((term) => terms[term].width === width));
@@ -52,19 +54,21 @@ export class Likelihood {
     return outputs.reduce((sum, output) => sum - cost(output) / 2, 0);
   }
 
-  /** The outputs have variance about 1, and share the weights. */
-  learn(outputs: readonly Float64Array[], steps = STEPS): Weights {
+  /**
+   * Returns a function that goes on until so many steps have been taken in all. The outputs have variance about 1, and
+   * share the weights.
+   */
+  learner(outputs: readonly Float64Array[]): (steps: number) => Weights {
     const count = this.#terms;
     // The noise comes last.
     const all = new Float64Array(count + 1).fill(1 / count).fill(FIRST_NOISE, count);
     const current = (): Weights => ({ weights: all.slice(0, count), noise: all[count] });
     const last = new Float64Array(count + 1);
-    const scratch = new Float64Array(outputs[0].length ** 2);
-    for (let step = 0; step < steps; step++) {
+    const step = (): void => {
       const factor = this.#factor(current());
       const solved = outputs.map((output) => solve(factor, output));
       const squares = solved.reduce((sum, vector) => sum + dot(vector, 0, vector, 0, vector.length), 0);
-      const inverse = invert(factor, scratch);
+      const inverse = invert(factor, this.#scratch);
       const { traces, forms } = this.#grams.traces(inverse, solved);
       const fits = [...forms, squares];
       const expected = [...traces, diagonalOf(inverse).reduce((sum, value) => sum + value)];
@@ -81,8 +85,12 @@ export class Likelihood {
         all[k] *= Math.exp(last[k]);
       }
       all[count] = Math.max(all[count], LEAST_NOISE);
-    }
-    return current();
+    };
+    let taken = 0;
+    return (steps) => {
+      for (; taken < steps; taken++) step();
+      return current();
+    };
   }
 }
 

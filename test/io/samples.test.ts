@@ -206,3 +206,10 @@ test.each([
 ])('%j is refused', async (text, options, message) => {
   expect(await refusal(() => read('a.txt', text, { raw: true, ...options }))).toMatch(message);
 });
+
+test('the faces of a PLY file are not lost in silence', async () => {
+  const header = 'ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nelement face 1\n';
+  const ply = (list) => `${header}property list uchar ${list}\nend_header\n0 0\n1 0\n0 1\n3 0 1 2\n`;
+  expect(await read('m.ply', ply('int\u00a0vertex_indices'))).toMatchObject([{ faces: [0, 1, 2] }]);
+  expect(await refusal(() => read('m.ply', ply('int corners')))).toMatch(/no list called vertex_indices/);
+});

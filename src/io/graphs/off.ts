@@ -35,7 +35,8 @@ export function readOff(file: DataFile): PointCloud {
   const faces = new FaceList(file, Number(counts[0]));
   for (let face = 1, last = Number(counts[1]); face <= last; face++) {
     const size = take() ? cells.number(0) : 0;
-    if (!(size > 0 && cells.count > size)) throw faultAt(file, lines.number, `expected face ${face} of ${counts[1]}`);
+    if (!(Number.isInteger(size) && size > 0 && cells.count > size))
+      throw faultAt(file, lines.number, `expected face ${face} of ${counts[1]}`);
     const corners: number[] = [];
     for (let i = 1; i <= size; i++) corners.push(cells.number(i));
     faces.add(corners, lines.number);

@@ -20,6 +20,7 @@ interface NumberSource {
   endRow(): boolean;
 }
 
+const CORNERS = /^vertex_ind(ex|ices)$/;
 const LONGEST_HEADER = 1 << 16;
 const TYPES = ['Int8', 'Uint8', 'Int16', 'Uint16', 'Int32', 'Uint32', 'Float32', 'Float64'] as const;
 const OLD_TYPE_NAMES = ['char', 'uchar', 'short', 'ushort', 'int', 'uint', 'float', 'double'];
@@ -31,7 +32,7 @@ export function readPly(file: DataFile, vertexColumn: string | undefined): Point
     new TextDecoder('latin1').decode(file.bytes.subarray(0, LONGEST_HEADER)),
   )?.[0];
   if (!header) throw fault('the PLY header has no end_header');
-  const elements = elementsOf(header);
+  const elements = elementsOf(new TextDecoder().decode(file.bytes.subarray(0, header.length)));
   const vertex = elements.find(({ name }) => name === 'vertex');
   const names = vertex?.properties.flatMap(({ name, lengthType }) => (lengthType ? [] : name)) ?? [];
   const axes = ['x', 'y', 'z'].filter((axis) => names.includes(axis));
@@ -39,6 +40,9 @@ export function readPly(file: DataFile, vertexColumn: string | undefined): Point
     throw fault('there are no vertices with the properties x and y');
   if (vertexColumn !== undefined && !names.includes(vertexColumn))
     throw fault(`the vertices have ${names.join(', ')}, and no ${quote(vertexColumn)}`);
+  const face = elements.find(({ name }) => name === 'face');
+  if (face?.count && !face.properties.some(({ name }) => CORNERS.test(name)))
+    throw fault('the faces have no list called vertex_indices');
   file.notes.columns = [...axes, ...(vertexColumn === undefined ? [] : [vertexColumn])];
   if (names.length > file.notes.columns.length) file.notes.skipped.add('other properties');
 
@@ -62,7 +66,7 @@ export function readPly(file: DataFile, vertexColumn: string | undefined): Point
         if (!lengthType) row.set(name, source.next(type));
         const list: number[] = [];
         for (let left = lengthType ? next(lengthType) : 0; left > 0; left--) list.push(next(type));
-        if (element === 'face' && /^vertex_ind(ex|ices)$/.test(name)) faces.add(list);
+        if (element === 'face' && CORNERS.test(name)) faces.add(list);
       }
       if (!source.endRow()) throw malformed();
       if (element !== 'vertex') continue;
@@ -105,7 +109,7 @@ function textSource(body: DataFile): NumberSource {
   let hasRow = false;
   return {
     next() {
-      if (taken++ === 0) hasRow = cells.takeWords(lines);
+      if (taken++ === 0) hasRow = cells.takeWords(lines, (line) => line.match(/\S+/g) ?? []);
       return hasRow ? cells.number(taken - 1) : Number.NaN;
     },
     endRow() {

@@ -1,5 +1,5 @@
 // Costs that are read a row at a time, so that squaring or masking a large matrix takes no copy of it.
-import type { Matrix } from '../core/matrix.ts';
+import { type Matrix, zeroMatrix } from '../core/matrix.ts';
 import { rowOf } from './matrices.ts';
 
 interface ComputedRows {
@@ -13,6 +13,8 @@ export type CostRows = Matrix | ComputedRows;
 
 /** Rows unpacked together, which share the cache lines of their mirror images. */
 const BLOCK = 16;
+/** A matrix of this side takes 8 MB, and is unpacked once. */
+const MOST_KEPT_WHOLE = 1000;
 
 export function costRow(costs: CostRows, row: number): Float64Array {
   return 'read' in costs ? costs.read(row) : rowOf(costs, row);
@@ -20,12 +22,13 @@ export function costRow(costs: CostRows, row: number): Float64Array {
 
 /** The symmetric matrix that has this `lowerTriangle`, or its entries' squares. */
 export function symmetricRows(triangle: Float64Array, size: number, squared: boolean): CostRows {
-  const block = { rows: BLOCK, columns: size, values: new Float64Array(BLOCK * size) };
+  const height = size <= MOST_KEPT_WHOLE ? size : BLOCK;
+  const block = zeroMatrix(height, size);
   let first = -1;
   const read = (row: number): Float64Array => {
-    if (first !== row - (row % BLOCK)) {
-      first = row - (row % BLOCK);
-      unpack(triangle, first, Math.min(BLOCK, size - first), block, squared);
+    if (first !== row - (row % height)) {
+      first = row - (row % height);
+      unpack(triangle, first, Math.min(height, size - first), block, squared);
     }
     return rowOf(block, row - first);
   };
@@ -43,8 +46,22 @@ function unpack(triangle: Float64Array, first: number, count: number, block: Mat
     if (j - first >= count) continue;
     const row = values.subarray((j - first) * size, (j - first) * size + j + 1);
     row.set(triangle.subarray(start, start + j + 1));
-    if (squared) for (let k = 0; k <= j; k++) row[k] *= row[k];
+    if (squared) square(row);
   }
+}
+
+export function squaredRows(matrix: Matrix): CostRows {
+  const squares = new Float64Array(matrix.columns);
+  const read = (row: number): Float64Array => {
+    squares.set(rowOf(matrix, row));
+    return square(squares);
+  };
+  return { rows: matrix.rows, columns: matrix.columns, read };
+}
+
+function square(values: Float64Array): Float64Array {
+  for (let k = 0; k < values.length; k++) values[k] *= values[k];
+  return values;
 }
 
 /** With infinite costs between the members of each unit that has several. */

@@ -2,6 +2,7 @@ import * as Plot from '@observablehq/plot';
 import type { Matrix } from '../core/matrix.ts';
 import type { Dendrogram } from '../explore/index.ts';
 import { type GeodesicOptions, gramFromDistances } from '../kernel/kernels/geodesic.ts';
+import { submatrix } from '../learn/matrices.ts';
 import { axis, CHARACTER_WIDTH, checkFigureOptions, draw, extent, type FigureOptions, INK } from './figure.ts';
 import { type GroupStyles, groupStyles } from './groups.ts';
 import { brief, shortenApart } from './labels.ts';
@@ -54,16 +55,9 @@ export async function matrixFigure(distances: Matrix, options: MatrixFigureOptio
     const position = Math.floor(((cell + 0.5) * size) / side);
     return dendrogram?.order[position] ?? position;
   });
-  const sample = { rows: side, columns: side, values: new Float64Array(side * side) };
-  for (let y = 0; y < side; y++) {
-    for (let x = 0; x < side; x++) sample.values[y * side + x] = distances.values[shown[y] * size + shown[x]];
-  }
+  const sample = submatrix(distances, shown, shown);
   const { values, greatest, scale } = kernel ? kernelShades(sample, kernel) : distanceShades(sample);
-  const pixels = new Uint8Array(values.length);
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    pixels[i] = value < Infinity ? Math.round(((SHADES - 1) * value) / greatest) : value > 0 ? INFINITE : UNKNOWN;
-  }
+  const pixels = toPixels(values, greatest);
   const styles = groupStyles(options.groups);
   const [marginLeft, marginRight] = [2, 64];
   const across = width - marginLeft - marginRight;
@@ -134,6 +128,15 @@ export function dendrogramFigure(
   });
 }
 
+function toPixels(values: Float64Array, greatest: number): Uint8Array {
+  const pixels = new Uint8Array(values.length);
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    pixels[i] = value < Infinity ? ((SHADES - 1) * value) / greatest + 0.5 : value > 0 ? INFINITE : UNKNOWN;
+  }
+  return pixels;
+}
+
 function distanceShades({ values }: Matrix): Shades {
   let greatest = 0;
   for (let i = 0; i < values.length; i++) if (values[i] > greatest && values[i] < Infinity) greatest = values[i];
@@ -149,7 +152,8 @@ function kernelShades(distances: Matrix, kernel: GeodesicOptions): Shades {
   const { values } = gramFromDistances(distances, { kernel: kernel.kernel, bandwidth: kernel.bandwidth });
   const shade = (value: number): number => 1 / Math.sqrt(1 - Math.log(value));
   const scale = ['0', '1e-20', '1e-4', '0.1', '0.5', '1'].map((label) => ({ share: shade(Number(label)), label }));
-  return { values: values.map(shade), greatest: 1, scale };
+  for (let i = 0; i < values.length; i++) values[i] = shade(values[i]);
+  return { values, greatest: 1, scale };
 }
 
 /** The items' names, written upwards from `gap` pixels below the plot, unless `across` pixels are too few for them. */

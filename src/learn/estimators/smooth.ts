@@ -72,24 +72,26 @@ class Neighbourhood {
 
   /** Weighs a row relative to its least cost, which it returns: raw weights underflow at useful bandwidths. */
   weigh(costs: Float64Array, skipped: number, bandwidth: number): number {
+    const least = Math.min(leastOf(costs, 0, skipped), leastOf(costs, skipped + 1, costs.length));
+    this.#count = 0;
+    this.#select(costs, 0, skipped, least, -Math.log(NEGLIGIBLE_WEIGHT) * bandwidth);
+    this.#select(costs, skipped + 1, costs.length, least, -Math.log(NEGLIGIBLE_WEIGHT) * bandwidth);
+    this.total = toWeights(this.#weights, this.#count, bandwidth);
+    return least;
+  }
+
+  /** Appends the items within reach, with their excess costs. It has no branch, which would often be mispredicted. */
+  #select(costs: Float64Array, from: number, to: number, least: number, reach: number): void {
     const items = this.#items;
     const weights = this.#weights;
-    let least = Infinity;
-    for (let j = 0; j < items.length; j++) if (costs[j] < least && j !== skipped) least = costs[j];
-    const reach = -Math.log(NEGLIGIBLE_WEIGHT) * bandwidth;
-    let count = 0;
-    let total = 0;
-    for (let j = 0; j < items.length; j++) {
+    let count = this.#count;
+    for (let j = from; j < to; j++) {
       const excess = costs[j] - least;
-      if (!(excess <= reach) || j === skipped) continue;
-      const weight = decay(excess / bandwidth);
       items[count] = j;
-      weights[count++] = weight;
-      total += weight;
+      weights[count] = excess;
+      count += +(excess <= reach);
     }
     this.#count = count;
-    this.total = total;
-    return least;
   }
 
   square(): void {
@@ -128,6 +130,23 @@ class Neighbourhood {
       sums[start + level] += run;
     }
   }
+}
+
+function leastOf(costs: Float64Array, from: number, to: number): number {
+  let least = Infinity;
+  for (let j = from; j < to; j++) if (costs[j] < least) least = costs[j];
+  return least;
+}
+
+/** Returns their sum. */
+function toWeights(excesses: Float64Array, count: number, bandwidth: number): number {
+  let total = 0;
+  for (let k = 0; k < count; k++) {
+    const weight = decay(excesses[k] / bandwidth);
+    excesses[k] = weight;
+    total += weight;
+  }
+  return total;
 }
 
 /** The bandwidths between which a smoother goes from the plain mean to the nearest neighbour's value. */

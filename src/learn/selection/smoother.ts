@@ -2,7 +2,8 @@
 import { checkChoice, checkPositive, InputError } from '../../core/errors.ts';
 import type { Matrix } from '../../core/matrix.ts';
 import { checkOptions } from '../../core/options.ts';
-import { type GeodesicKernel, kernelCosts } from '../../kernel/kernels/geodesic.ts';
+import { GEODESIC_KERNELS, type GeodesicKernel } from '../../kernel/kernels/geodesic.ts';
+import { type CostRows, squaredRows } from '../cost-rows.ts';
 import { predictPartiallyLinear, robinson } from '../estimators/robinson.ts';
 import {
   checkDistances,
@@ -42,7 +43,7 @@ export function fitSmoother(distances: Matrix, options: SmootherOptions): Smooth
   if (checkChoice('model', model, SMOOTHERS) === robinson.name) robinson.check?.({ outputs: [targets], design });
   const twins = coincidentUnits(distances);
   const units = orSingles(families ? joinUnits(twins, toLabels('family', families, names).codes) : twins);
-  const scorer = new LeaveOneOut(kernelCosts(distances, kernel), { models: [model], names, targets, design, units });
+  const scorer = new LeaveOneOut(costRows(distances, kernel), { models: [model], names, targets, design, units });
   const { bandwidth } = options;
   const [fit] = bandwidth === undefined ? scorer.search() : scorer.at(checkPositive('bandwidth', bandwidth));
   return { kernel, ...fit };
@@ -66,7 +67,11 @@ export function predictSmoother(
       throw new InputError(`${names[groups.codes.indexOf(level)]}: no training item has group ${groups.levels[level]}`);
     }
   }
-  const predictions = predictPartiallyLinear(fit, kernelCosts(distances, fit.kernel), fit.bandwidth, design);
+  const predictions = predictPartiallyLinear(fit, costRows(distances, fit.kernel), fit.bandwidth, design);
   checkReached(predictions.findIndex(Number.isNaN), names);
   return predictions;
+}
+
+function costRows(distances: Matrix, kernel: GeodesicKernel): CostRows {
+  return checkChoice('kernel', kernel, GEODESIC_KERNELS) === 'gaussian' ? squaredRows(distances) : distances;
 }

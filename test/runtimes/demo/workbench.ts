@@ -34,7 +34,8 @@ export async function openWorkbench(url, { webgpu, inWorker = '' }) {
     await action();
     await idle();
   };
-  const idle = () => page.waitForSelector('body[data-busy=false]');
+  // `waitForSelector` backs off to half a second between looks, which would show in the benchmark's times.
+  const idle = () => page.waitForFunction(() => document.body.dataset.busy === 'false');
   /** Sets options by their names. A list ticks those boxes alone. */
   const set = async (choices) => {
     for (const [name, value] of Object.entries(choices)) {

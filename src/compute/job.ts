@@ -19,6 +19,8 @@ const WORKER_HANDOVER_SECONDS = 0.002;
 /** Longer chunks stay off the calling thread, which must remain free to report progress and to cancel. */
 const LONGEST_INLINE_SECONDS = 0.25;
 const OVERRUN_SECONDS = 0.4;
+/** A chunk that will end by this time is left to, since starting it again would take longer. */
+const ON_COURSE_SECONDS = 0.8;
 /** Short chunks queue at a worker, so that it does not starve while the calling thread computes. */
 const SHORT_CHUNK_QUEUE = 3;
 
@@ -149,9 +151,9 @@ export class Job<Setup, Input, Output> {
     this.#inlineScheduled = false;
     const chunk = this.#waiting[0];
     if (!chunk || !this.#usesCaller) return;
-    const deadline = performance.now() + 1000 * OVERRUN_SECONDS;
+    const start = performance.now();
     const tick: Tick = (fraction) => {
-      if (performance.now() > deadline) throw OVERRUN;
+      if (performance.now() - start > 1000 * Math.max(OVERRUN_SECONDS, fraction * ON_COURSE_SECONDS)) throw OVERRUN;
       chunk.tick?.(fraction);
     };
     try {

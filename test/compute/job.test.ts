@@ -89,6 +89,21 @@ test('a chunk that overruns its estimate sends all that wait to workers', async 
   expect(workers).toHaveLength(3);
 });
 
+test('a chunk that is on course to end soon stays on the calling thread', async () => {
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
+  onTestFinished(() => clock.mockRestore());
+  const prepare = () => (value, tick) => {
+    clock.mockReturnValue(500);
+    tick(0.9);
+    return -value;
+  };
+  const { workers, context } = contextWithFakeWorkers(2);
+  expect(
+    await new Job(context, { name: 'late', prepare }, 0, { seconds: 0.01, longestChunkSeconds: 0.01 }).run(1),
+  ).toBe(-1);
+  expect(workers).toHaveLength(0);
+});
+
 test('an input error keeps its class on its way out of a worker', async () => {
   const { context } = contextWithFakeWorkers(2);
   await expect(new Job(context, scaling, 1, LONG_CHUNKS).run(-1)).rejects.toStrictEqual(

@@ -152,7 +152,7 @@ describe.each([
     const worker = output.find(({ fileName }) => fileName.includes('worker'));
     const onDemand = output.slice(1).reduce((sum, { code }) => sum + (code ? kilobytes(code) : 0), 0);
     const files = Object.entries(output[0].modules).flatMap(([id, { renderedLength }]) =>
-      renderedLength > 0 ? (/dist\/browser\/(?:src-)?(.*)/.exec(id)?.[1] ?? []) : [],
+      renderedLength > 0 ? (/dist\/browser\/(?:.*src-)?(.*)/.exec(id)?.[1] ?? []) : [],
     );
     return { main: kilobytes(output[0].code), onDemand, worker: worker ? kilobytes(worker.source) : 0, files };
   }

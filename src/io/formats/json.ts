@@ -109,15 +109,17 @@ function lineAt(text: string, position: number): number {
   return line;
 }
 
+const [QUOTE, LIST, BACKSLASH, END_LIST, OBJECT, END_OBJECT] = [34, 91, 92, 93, 123, 125];
+
 function checkDepth(file: DataFile, text: string): void {
   let depth = 0;
   let inString = false;
   for (let i = 0; i < text.length; i++) {
-    const character = text[i];
-    if (character === '"') inString = !inString;
-    else if (inString) i += character === '\\' ? 1 : 0;
-    else if (character === ']' || character === '}') depth--;
-    else if ((character === '[' || character === '{') && ++depth > MAX_JSON_DEPTH) {
+    const code = text.charCodeAt(i);
+    if (code === QUOTE) inString = !inString;
+    else if (inString) i += code === BACKSLASH ? 1 : 0;
+    else if (code === END_LIST || code === END_OBJECT) depth--;
+    else if ((code === LIST || code === OBJECT) && ++depth > MAX_JSON_DEPTH) {
       throw faultAt(file, lineAt(text, i), `the JSON is nested deeper than the limit of ${MAX_JSON_DEPTH} levels`);
     }
   }

@@ -11,7 +11,7 @@ type RawKind = Exclude<NumbersKind, 'diagrams'>;
 
 export function samplesFromBlock(file: DataFile, block: NumberBlock, kind: RawKind, settings: ReadSettings): Item[] {
   if (block.values.length === 0) throw new InputError(`${block.placeOf(0)}: there are no numbers`);
-  refuseBeyond(block, Infinity, 'not a number');
+  refuseValue(block, Number.NaN, 'not a number');
   const stacked = settings.stack || block.shape.length > (kind === 'image' ? 3 : 2);
   return (stacked ? unstack(block) : [block]).map((part) => ({
     ...toSample(file, part, kind, settings),
@@ -38,17 +38,15 @@ function toSample(file: DataFile, block: NumberBlock, kind: RawKind, settings: R
   return kind === 'series' ? toSeries(block, settings) : toPoints(file, block);
 }
 
-/** NaN is beyond every size. */
-function refuseBeyond({ values, placeOf }: NumberBlock, size: number, cause: string): void {
-  for (let i = 0; i < values.length; i++) {
-    if (!(Math.abs(values[i]) <= size)) throw new InputError(`${placeOf(i)}: a value is ${cause}`);
-  }
+function refuseValue({ values, placeOf }: NumberBlock, value: number, cause: string): void {
+  if (!values.includes(value)) return;
+  throw new InputError(`${placeOf(values.findIndex((entry) => Object.is(entry, value)))}: a value is ${cause}`);
 }
 
 function toPoints(file: DataFile, block: NumberBlock): PointCloud {
   const { name, shape, values, elements } = block;
   if (shape.length > 2) throw new InputError(`${block.placeOf(0)}: points need 2 axes, not ${shape.length}`);
-  refuseBeyond(block, Number.MAX_VALUE, 'infinite');
+  for (const value of [Infinity, -Infinity]) refuseValue(block, value, 'infinite');
   const [count, dimension = 1] = shape;
   if (dimension > 3 && file.extension === 'xyz' && file.notes.columns.length === 0) {
     throw new InputError(

@@ -20,8 +20,8 @@ export class BarList {
   readonly #minPersistence: number;
   readonly #workspace: Workspace;
   readonly #cutOff: number[] = [];
-  /** The points of the bars' births and of their deaths, if they are wanted. */
-  readonly #simplices: [number[], number[]] | undefined;
+  /** If they are wanted: the points behind each of `values`, each plus 1, and then zeros. */
+  #simplices: Int32Array | undefined;
   /** Bars that came in bulk and needed no check. They go before the others. */
   readonly #bulk: Float64Array[] = [];
   #points: Float64Array;
@@ -33,7 +33,7 @@ export class BarList {
     this.#threshold = rules.threshold;
     this.#minPersistence = rules.minPersistence;
     this.#workspace = workspace;
-    this.#simplices = rules.simplices ? [[], []] : undefined;
+    this.#simplices = rules.simplices ? workspace.ints(64 * SIMPLEX_WIDTH) : undefined;
     this.#points = workspace.floats(64);
   }
 
@@ -70,9 +70,14 @@ export class BarList {
 
   /** Notes the points behind one of `values`. */
   trace(place: number, points: readonly number[]): void {
-    const column = this.#simplices?.[place & 1] ?? [];
-    for (const [i, point] of points.toSorted((a, b) => a - b).entries())
-      column[SIMPLEX_WIDTH * (place >> 1) + i] = point;
+    const simplices = this.#simplices;
+    if (!simplices) return;
+    const first = SIMPLEX_WIDTH * place;
+    for (let i = 0; i < points.length; i++) {
+      let at = first + i;
+      for (; at > first && simplices[at - 1] > points[i] + 1; at--) simplices[at] = simplices[at - 1];
+      simplices[at] = points[i] + 1;
+    }
   }
 
   /** Adds the oldest component, which no later step could end, so that no threshold cuts it off. */
@@ -91,12 +96,7 @@ export class BarList {
     const points = new Float64Array(parts.reduce((sum, { length }) => sum + length, 0));
     for (let i = 0, at = 0; i < parts.length; at += parts[i++].length) points.set(parts[i], at);
     let bars: Bars = { dimension: this.#dimension, points };
-    if (this.#simplices) {
-      const [birthPoints, deathPoints] = this.#simplices.map((sparse) =>
-        new Int32Array((SIMPLEX_WIDTH * this.#length) / 2).map((_, i) => sparse[i] ?? -1),
-      );
-      bars = { ...bars, birthPoints, deathPoints };
-    }
+    if (this.#simplices) bars = { ...bars, ...simplexColumns(this.#simplices, this.#length / 2) };
     if (this.#cutOff.length === 0) return bars;
     const cutOff = new Uint8Array(this.#length / 2);
     for (const bar of this.#cutOff) cutOff[bar] = 1;
@@ -104,11 +104,25 @@ export class BarList {
   }
 
   #push(birth: number, death: number): void {
-    if (this.#length === this.#points.length) this.#points = this.#workspace.grown(this.#points, this.#length + 2);
+    if (this.#length === this.#points.length) {
+      this.#points = this.#workspace.grown(this.#points, 0);
+      this.#simplices &&= this.#workspace.grown(this.#simplices, 0);
+    }
     // Adding zero turns -0 into 0.
     this.#points[this.#length++] = birth + 0;
     this.#points[this.#length++] = death + 0;
   }
+}
+
+function simplexColumns(simplices: Int32Array, count: number): Pick<Bars, 'birthPoints' | 'deathPoints'> {
+  const birthPoints = new Int32Array(SIMPLEX_WIDTH * count);
+  const deathPoints = new Int32Array(SIMPLEX_WIDTH * count);
+  for (let i = 0; i < birthPoints.length; i++) {
+    const at = 2 * i - (i % SIMPLEX_WIDTH);
+    birthPoints[i] = simplices[at] - 1;
+    deathPoints[i] = simplices[at + SIMPLEX_WIDTH] - 1;
+  }
+  return { birthPoints, deathPoints };
 }
 
 /** A list for each homology dimension that was asked for. */

@@ -136,3 +136,19 @@ test('an edge may be listed in both directions, with the diagonal', async () => 
     0,
   );
 });
+
+test('bars found by a search for near pairs carry the edges that the matrix of all pairs gives', async () => {
+  const points = randomPoints(1200, 2, 9).map((point) => point.map((x) => Math.round(200 * x)));
+  const matrix = { kind: 'distances', name: 'table', size: 1200, lower: Float64Array.from(lowerTriangle(points)) };
+  const options = { filtration: 'rips', dimensions: [0, 1], threshold: 12.5, simplices: true };
+  const [searched, measured] = (await persistenceDiagrams([points, matrix], options)).map(({ bars }) =>
+    bars.flatMap(({ birthPoints, deathPoints }) =>
+      Array.from(
+        { length: birthPoints.length / 4 },
+        (_, i) => `${birthPoints.slice(4 * i, 4 * i + 4)} ${deathPoints.slice(4 * i, 4 * i + 4)}`,
+      ).sort(),
+    ),
+  );
+  expect(searched.length).toBeGreaterThan(1200);
+  expect(searched).toEqual(measured);
+});

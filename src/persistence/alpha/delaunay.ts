@@ -8,6 +8,12 @@ import { insideCircle, insideSphere, orientation2, orientation3 } from './predic
 const GHOST = -1;
 const REMOVED = -2;
 
+/** For each corner of a triangle or a tetrahedron, the others, in an order that keeps the orientation if it comes last. */
+const OTHER_CORNERS = [
+  Int32Array.of(1, 2, 1, 0, 2, 0, 2, 0, 0, 1, 0, 0),
+  Int32Array.of(1, 3, 2, 0, 0, 2, 3, 0, 0, 3, 1, 0, 0, 1, 2, 0),
+];
+
 const HASH_FIRST = 0x2c1b3c6d;
 const HASH_SECOND = 0x297a2d39;
 
@@ -166,16 +172,17 @@ export class Delaunay {
     const { vertices, across } = this;
     const boundary = this.#boundary;
     const apex = this.#corners - 1;
+    const others = OTHER_CORNERS[apex - 2];
     let free = this.#firstFree;
     let recent = this.#recent;
     for (let i = 0; i < facets; i++) {
       const old = boundary[i];
       const start = (free < 0 ? this.cellCount++ : free) << 2;
       if (free >= 0) free = across[start];
-      // The other corners, in an order that keeps the orientation if this one comes last.
-      const a = vertices[apex === 3 ? old ^ 3 : nextSlot(old)];
-      const b = vertices[apex === 3 ? old ^ 2 : nextSlot(nextSlot(old))];
-      const c = apex === 3 ? vertices[old ^ 1] : point;
+      const row = (old & 3) << 2;
+      const a = vertices[(old & ~3) | others[row]];
+      const b = vertices[(old & ~3) | others[row | 1]];
+      const c = vertices[(old & ~3) | others[row | 2]];
       const outer = across[old];
       vertices[start] = a;
       vertices[start | 1] = b;

@@ -2,10 +2,13 @@
 // against an error bound, here, where no coordinate has to be boxed for a call; doubtful ones go to robust-predicates.
 // Only signs mean anything.
 import { incircle, insphere, orient2d, orient3d } from 'robust-predicates';
+import { compensatedInSphere } from './compensated.ts';
 
 // Shewchuk's bounds are at most 16 roundoffs times the permanent, which the rows' norms bound in turn. This is above
 // the square of every resulting factor.
 const SQUARED_ERROR = 1e-28;
+/** Likewise, for `compensatedInSphere`. */
+const COMPENSATED_SQUARED_ERROR = 1e-52;
 
 /** Positive if a, b, c turn anticlockwise. */
 export function orientation2(xyz: Float64Array, a: number, b: number, c: number): number {
@@ -86,7 +89,10 @@ export function insideSphere(xyz: Float64Array, a: number, b: number, c: number,
     dd * (az * bc - bz * ac + cz * ab) -
     cc * (dz * ab + az * bd + bz * da) +
     (bb * (cz * da + dz * ac + az * cd) - aa * (bz * cd - cz * bd + dz * bc));
-  if (determinant * determinant > aa * bb * cc * dd * (aa + bb + cc + dd) * SQUARED_ERROR) return +(determinant > 0);
+  const norms = aa * bb * cc * dd * (aa + bb + cc + dd);
+  if (determinant * determinant > norms * SQUARED_ERROR) return +(determinant > 0);
+  const closer = compensatedInSphere(xyz, a, b, c, d, e, norms * COMPENSATED_SQUARED_ERROR);
+  if (!Number.isNaN(closer)) return +(closer > 0);
   return +exactInsideSphere(xyz, 3 * a, 3 * b, 3 * c, 3 * d, 3 * e);
 }
 

@@ -5,6 +5,7 @@ import type { FiltrationKind } from '../../diagram/filtration.ts';
 import { checkVectors, directionOf } from '../geometry.ts';
 import { type FiltrationSettings, vectorOf } from '../options.ts';
 import type { Grid } from '../sample.ts';
+import { squaredDistances } from './distance-transform.ts';
 
 export function checkShapeFunction({ name, shape }: Grid, kind: FiltrationKind, settings: FiltrationSettings): void {
   if (settings.function === undefined) {
@@ -26,10 +27,9 @@ export function checkShapeFunction({ name, shape }: Grid, kind: FiltrationKind, 
 export function middleOf(values: Float64Array): number {
   let least = Infinity;
   let most = -Infinity;
-  for (const value of values) {
-    if (!Number.isFinite(value)) continue;
-    least = Math.min(least, value);
-    most = Math.max(most, value);
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < least && values[i] > -Infinity) least = values[i];
+    if (values[i] > most && values[i] < Infinity) most = values[i];
   }
   return least / 2 + most / 2;
 }
@@ -44,68 +44,46 @@ export function shapeFunction(
   const { shape, values: given } = grid;
   const { foreground = middleOf(given), dark } = settings;
   const inside = workspace.bytes(given.length);
-  for (let i = 0; i < given.length; i++)
-    inside[i] = +(given[i] < Infinity && (dark ? given[i] < foreground : given[i] > foreground));
+  findInside(given, foreground, dark ? -1 : 1, inside);
   if (settings.function === 'distance') {
     const values = squaredDistances(shape, inside, 1, workspace);
-    const depths = squaredDistances(shape, inside, 0, workspace);
-    for (let i = 0; i < values.length; i++) values[i] = Math.sqrt(values[i]) - Math.sqrt(depths[i]);
+    subtractRoots(values, squaredDistances(shape, inside, 0, workspace));
     return { values };
   }
   const isHeight = settings.function === 'height';
   const direction = directionOf(shape.length, settings);
   const centre = settings.centre ? vectorOf(settings.centre) : shape.map(() => 0.5);
-  const values = workspace.floats(given.length);
-  let stride = given.length;
-  for (const [axis, length] of shape.entries()) {
-    stride /= length;
+  // Either function is a sum of one term for each axis, and a term is greatest at an end.
+  let sums = workspace.floats(1);
+  let greatest = 0;
+  for (let axis = 0; axis < shape.length; axis++) {
+    const length = shape[axis];
     const origin = (length - 1) * (isHeight ? +(direction[axis] < 0) : centre[axis]);
-    const terms = Float64Array.from(
-      { length },
-      (_, step) => (step - origin) * (isHeight ? direction[axis] : step - origin),
-    );
-    for (let i = 0; i < values.length; i++) values[i] += terms[((i / stride) | 0) % length];
+    const terms = workspace.floats(length);
+    for (let step = 0; step < length; step++)
+      terms[step] = (step - origin) * (isHeight ? direction[axis] : step - origin);
+    greatest += Math.max(terms[0], terms[length - 1]);
+    sums = outerSums(sums, terms, workspace.floats(sums.length * length));
   }
-  if (!isHeight) for (let i = 0; i < values.length; i++) values[i] = Math.sqrt(values[i]);
-  const end = 1 + values.reduce((a, b) => Math.max(a, b));
-  for (let i = 0; i < values.length; i++) if (!inside[i]) values[i] = end;
-  return { values, end };
+  const end = 1 + (isHeight ? greatest : Math.sqrt(greatest));
+  endOutside(sums, inside, end, !isHeight);
+  return { values: sums, end };
 }
 
-/**
- * From each cell to the nearest on one side, or the image's diagonal if there is none. Axis by axis, it is the lower
- * envelope of parabolas (Felzenszwalb and Huttenlocher).
- */
-function squaredDistances(
-  shape: readonly number[],
-  inside: Uint8Array,
-  side: number,
-  workspace: Workspace,
-): Float64Array {
-  const far = shape.reduce((sum, length) => sum + length * length, 0);
-  const values = workspace.floats(inside.length);
-  for (let i = 0; i < values.length; i++) values[i] = inside[i] === side ? 0 : far;
-  let stride = values.length;
-  for (const length of shape) {
-    stride /= length;
-    const line = workspace.floats(length);
-    const apexes = workspace.ints(length);
-    const starts = workspace.floats(length);
-    const crossing = (a: number, b: number): number => (line[b] + b * b - line[a] - a * a) / (2 * (b - a));
-    for (let row = 0; row < values.length / length; row++) {
-      const first = Math.floor(row / stride) * stride * length + (row % stride);
-      let top = -1;
-      for (let step = 0; step < length; step++) {
-        line[step] = values[first + step * stride];
-        while (top >= 0 && crossing(apexes[top], step) <= starts[top]) top--;
-        starts[top + 1] = top < 0 ? -Infinity : crossing(apexes[top], step);
-        apexes[++top] = step;
-      }
-      for (let step = length - 1; step >= 0; step--) {
-        while (starts[top] > step) top--;
-        values[first + step * stride] = line[apexes[top]] + (step - apexes[top]) ** 2;
-      }
-    }
-  }
-  return values;
+function findInside(values: Float64Array, foreground: number, sign: number, inside: Uint8Array): void {
+  for (let i = 0; i < values.length; i++) inside[i] = +(values[i] < Infinity) & +(sign * values[i] > sign * foreground);
+}
+
+function subtractRoots(values: Float64Array, depths: Float64Array): void {
+  for (let i = 0; i < values.length; i++) values[i] = Math.sqrt(values[i]) - Math.sqrt(depths[i]);
+}
+
+function outerSums(first: Float64Array, second: Float64Array, sums: Float64Array): Float64Array {
+  for (let i = 0, at = 0; i < first.length; i++)
+    for (let j = 0; j < second.length; j++) sums[at++] = first[i] + second[j];
+  return sums;
+}
+
+function endOutside(values: Float64Array, inside: Uint8Array, end: number, takesRoots: boolean): void {
+  for (let i = 0; i < values.length; i++) values[i] = !inside[i] ? end : takesRoots ? Math.sqrt(values[i]) : values[i];
 }

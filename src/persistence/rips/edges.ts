@@ -5,7 +5,10 @@ import type { Workspace } from '../../core/workspace.ts';
 import { type CloudMetric, type PointSpace, pairCount } from '../metric.ts';
 import type { EdgeList } from '../sample.ts';
 
-export type Edges = Pick<EdgeList, 'size' | 'ends' | 'lengths'>;
+export interface Edges extends Pick<EdgeList, 'size' | 'ends' | 'lengths'> {
+  /** After a search for near pairs: the sample's point for each number in `ends`. */
+  readonly points?: Int32Array;
+}
 
 /** The strict lower triangle of a cloud's distances. */
 export function allDistances(metric: CloudMetric, workspace: Workspace): Float64Array {

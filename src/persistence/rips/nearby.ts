@@ -59,7 +59,7 @@ export function nearbyEdges(cloud: CloudMetric, threshold: number, workspace: Wo
     if ((index & 15) === 0) workspace.progress(index / leaves.length);
     join(leaf, root);
   }
-  return { size, ends: ends.subarray(0, 2 * count), lengths: lengths.subarray(0, count) };
+  return { size, ends: ends.subarray(0, 2 * count), lengths: lengths.subarray(0, count), points: order };
 }
 
 function boxOf(metric: CloudMetric, start: number, end: number, leaves: Box[]): Box {

@@ -32,20 +32,15 @@ export function compute(
       ? { sample: whole, subsampleError: undefined }
       : subsample(whole, filtration, bound, workspace);
   const input = { sample, filtration, search: plan.search, estimates };
-  const screened = pointCount(sample) > 0 && ripsPersistence(input, barcode, workspace);
-  if (simplices) traceEdges(sample, filtration.pointMetric, barcode, workspace);
-  return { subsampleError, rejected: estimates !== undefined && !screened };
-}
-
-/** Returns whether the estimates were used. */
-function ripsPersistence(input: RipsInput, barcode: Barcode, workspace: Workspace): boolean {
+  if (pointCount(sample) === 0) return { subsampleError };
   const onlyComponents = barcode.size === 1 && barcode.has(0);
   workspace.stage(onlyComponents ? 0.9 : 0.2);
   const screened = screenedEdges(input, workspace);
   const edges = screened ?? edgesOf(input, onlyComponents, workspace);
   workspace.stage(1);
   sweepEdges(edges, barcode, workspace);
-  return screened !== undefined;
+  if (simplices) traceEdges(sample, filtration.pointMetric, edges, barcode, workspace);
+  return { subsampleError, rejected: estimates !== undefined && !screened };
 }
 
 function screenedEdges({ sample, filtration, estimates }: RipsInput, workspace: Workspace): Edges | undefined {

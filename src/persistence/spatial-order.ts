@@ -40,44 +40,30 @@ function widestAxis({ dimension, coordinates }: Points, indices: Int32Array, sta
   return widest;
 }
 
-// Quickselect.
-function splitAtMedian(points: Points, indices: Int32Array, start: number, end: number, axis: number): void {
-  const middle = (start + end) >>> 1;
-  for (let left = start, right = end; right - left > 1; ) {
-    const pivot = indices[middle];
-    let split = partition(points, indices, left, right, axis, pivot, 0);
-    if (split > middle) {
-      right = split;
-      continue;
-    }
-    // Nothing is below the pivot, so those that equal it go first.
-    if (split === left) split = partition(points, indices, left, right, axis, pivot, 1);
-    if (split > middle) return;
-    left = split;
-  }
-}
-
-// Moves the points below the pivot to the front, and with `orEqual` those level with it. Returns where they end. It is
-// Lomuto's scheme, which needs no branch.
-function partition(
+// Hoare's selection.
+function splitAtMedian(
   { dimension, coordinates }: Points,
   indices: Int32Array,
   start: number,
   end: number,
   axis: number,
-  pivot: number,
-  orEqual: number,
-): number {
-  const level = coordinates[dimension * pivot + axis];
-  let split = start;
-  for (let i = start; i < end; i++) {
-    const index = indices[i];
-    const value = coordinates[Math.imul(dimension, index) + axis];
-    indices[i] = indices[split];
-    indices[split] = index;
-    split += +(value < level) | (+(value <= level) & orEqual);
+): void {
+  const middle = (start + end) >>> 1;
+  for (let left = start, right = end - 1; left < right; ) {
+    const pivot = coordinates[dimension * indices[middle] + axis];
+    let i = left;
+    let j = right;
+    while (i <= j) {
+      while (coordinates[dimension * indices[i] + axis] < pivot) i++;
+      while (coordinates[dimension * indices[j] + axis] > pivot) j--;
+      if (i > j) break;
+      const index = indices[i];
+      indices[i++] = indices[j];
+      indices[j--] = index;
+    }
+    if (j < middle) left = i;
+    if (i > middle) right = j;
   }
-  return split;
 }
 
 /** Shuffles, the same way on every run. */

@@ -46,6 +46,9 @@ const GROUPS = /* @__PURE__ */ new Int32Array(256).map((_, lower) => {
 /** The step to a neighbour, by its half byte in `GROUPS`. */
 const steps = /* @__PURE__ */ new Int32Array(16);
 
+/** Those of one row, each as its cell and a byte for its lower neighbours. */
+const saddles = /* @__PURE__ */ new Int32Array(TILE_CELLS);
+
 /** An image's values are taken times `sign`. */
 export interface Image {
   readonly values: Float64Array;
@@ -111,6 +114,7 @@ export class Tile {
     const low = lowEnds;
     const high = highEnds;
     const levels = linkValues;
+    const list = saddles;
     const first = row * stride + 1;
     let northWest = values[first - stride - 1];
     let west = values[first - 1];
@@ -118,7 +122,7 @@ export class Tile {
     let north = values[first - stride];
     let value = values[first];
     let south = values[first + stride];
-    let links = this.linkCount;
+    let count = 0;
     for (let cell = first, end = first + this.width; cell < end; cell++) {
       const northEast = values[(cell + 1 - stride) | 0];
       const east = values[(cell + 1) | 0];
@@ -132,23 +136,29 @@ export class Tile {
         (+(southWest < value) << 5) |
         (+(west <= value) << 6) |
         (+(northWest <= value) << 7);
-      let groups = groupsOf[lower];
-      const lead = stepTo[groups & 15];
-      down[cell] = lead;
+      const groups = groupsOf[lower];
+      down[cell] = stepTo[groups & 15];
       up[cell] = stepTo[(groups >> 4) & 15];
-      for (; groups >>> 8 !== 0; groups >>>= 8) {
-        low[links << 1] = cell + lead;
-        low[(links << 1) | 1] = cell + stepTo[(groups >> 8) & 15];
-        high[links << 1] = cell + stepTo[(groups >> 4) & 15];
-        high[(links << 1) | 1] = cell + stepTo[(groups >> 12) & 15];
-        levels[links++] = value;
-      }
+      // Saddles cannot be predicted, so each pixel is written to their list, and only they are kept.
+      list[count] = (cell << 8) | lower;
+      count = (count + +(groups >> 8 !== 0)) | 0;
       northWest = north;
       west = value;
       southWest = south;
       north = northEast;
       value = east;
       south = southEast;
+    }
+    let links = this.linkCount;
+    for (let i = 0; i < count; i++) {
+      const cell = list[i] >> 8;
+      for (let groups = groupsOf[list[i] & 255]; groups >> 8 !== 0; groups >>>= 8) {
+        low[links << 1] = cell + down[cell];
+        low[(links << 1) | 1] = cell + stepTo[(groups >> 8) & 15];
+        high[links << 1] = cell + stepTo[(groups >> 4) & 15];
+        high[(links << 1) | 1] = cell + stepTo[(groups >> 12) & 15];
+        levels[links++] = values[cell];
+      }
     }
     this.linkCount = links;
   }

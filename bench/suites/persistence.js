@@ -30,15 +30,15 @@ function generators(seed) {
       Buffer.concat([Buffer.from(`\x93NUMPY\x01\x00v\x00${header}\n`, 'latin1'), Buffer.from(values.buffer)]),
     );
   };
-  const waves = (side) => (index) =>
-    Math.round(60 * (Math.sin((index % side) / 23) + Math.cos(index / side / 37)) + 4 * normal());
+  const waves = (side, noise, level) => (index) =>
+    level(60 * (Math.sin((index % side) / 23) + Math.cos(index / side / 37)) + noise * normal());
   return {
     cube: (count, dimension) => cloud(count, () => list(dimension, random)),
     gaussian: (count, dimension) => cloud(count, () => list(dimension, normal)),
     sphere: (count, dimension, noise) => cloud(count, sphere(dimension, noise)),
     randomTable: (size) => cloud(1, () => list((size * (size - 1)) / 2, random)),
     noise: (...shape) => grid(shape, random),
-    waves: (side) => grid([side, side], waves(side)),
+    waves: (side, ...rest) => grid([side, side], waves(side, ...rest)),
   };
 }
 
@@ -146,9 +146,12 @@ export default async function persistence({ seed, wanted }) {
       ['alpha', '100,000 in a square', 1, 4, cube(100_000, 2)],
       ['alpha', '20,000 in a cube', 2, 4, cube(20_000, 3)],
       ['alpha', '20,000 near a sphere', 2, 4, sphere(20_000, 3, 0.01)],
+      ['alpha', '20,000 on a sphere', 2, 4, sphere(20_000, 3, 0)],
       ['rips', '536 cages', 1, undefined, cages],
-      ['cubical', '1024² noise', 1, 1, noise(1024, 1024)],
-      ['cubical', '2048² noisy waves, whole numbers', 1, 1, waves(2048)],
+      ['cubical', '1024² noise', 1, 1.5, noise(1024, 1024)],
+      ['cubical', '2048² noisy waves, whole numbers', 1, 1.5, waves(2048, 4, Math.round)],
+      ['cubical', '2048² smooth waves', 1, 1.5, waves(2048, 0, (value) => value)],
+      ['cubical', '2048² noisy waves, binary', 1, 1.5, waves(2048, 20, (value) => +(value > 0))],
       ['cubical', '32³ noise', 2, 2, noise(32, 32, 32)],
       ['cubical', '96³ noise', 2, 2, noise(96, 96, 96)],
     ],

@@ -6,8 +6,8 @@ import { asGrid } from '../prepare.ts';
 import type { Grid } from '../sample.ts';
 import { checkShapeFunction } from './shape-functions.ts';
 
-/** For noise, which has the most bars, and a bar is copied once. */
-const BYTES_PER_PIXEL = 32;
+/** For noise and checkerboards, which have the most bars. */
+const BYTES_PER_PIXEL = 40;
 const BYTES_PER_VOXEL = 160;
 
 export const cubical = /* @__PURE__ */ gridFiltration('cubical', 3, 'at most 3 axes');
@@ -44,6 +44,6 @@ function planGrid({ shape, values }: Grid, filtration: Filtration): SamplePlan {
   const isVolume = shape.length === 3;
   const framed = shape.reduce((product, length) => product * (length + 2), 1);
   const bytes = framed * ((isVolume ? BYTES_PER_VOXEL : BYTES_PER_PIXEL) + (filtration.function ? 24 : 0));
-  const seconds = SAMPLE_SECONDS + values.length * (isVolume ? 300 : 45) * NANOSECOND;
+  const seconds = SAMPLE_SECONDS + values.length * ((isVolume ? 600 : 50) + (filtration.function ? 40 : 0)) * NANOSECOND;
   return { seconds, bytes, reserved: bytes, remedy: 'crop it or lower its resolution', search: false };
 }

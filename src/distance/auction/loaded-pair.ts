@@ -2,7 +2,7 @@
 // module's constants into the inner loops, and pages that are never touched take no memory.
 import { MAX_EDGES_A_BAR, MAX_GPU_BARS } from './result.ts';
 
-/** A sweep adds at most one edge for each that it has, and a full list must have room for several. */
+/** Repair adds edges, so a full list must have room for more. */
 export const MAX_EDGES: number = 4 * MAX_EDGES_A_BAR * MAX_GPU_BARS;
 
 /** The diagonal's entry is such that a row gains nothing with it. */

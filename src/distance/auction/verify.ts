@@ -47,8 +47,8 @@ export class Verifier {
   readonly #proof = new ListedProof();
   #words: Uint32Array = new Uint32Array(0);
   #floats: Float32Array = new Float32Array(0);
-  #narrow: Uint8Array = new Uint8Array(0);
-  #wide: Uint16Array = new Uint16Array(0);
+  /** The words again, as the indices of the group being read. */
+  #indices: Uint8Array | Uint16Array = new Uint8Array(0);
   #columnBars = 0;
   #columnsToDiagonal = 0;
   /** Of the last matching read: the cost of sending all its bars to the diagonal. */
@@ -76,8 +76,7 @@ export class Verifier {
     };
     this.#words = words;
     this.#floats = new Float32Array(words.buffer);
-    this.#narrow = new Uint8Array(words.buffer);
-    this.#wide = new Uint16Array(words.buffer);
+    const [narrow, wide] = [new Uint8Array(words.buffer), new Uint16Array(words.buffer)];
     const items = members.map((slot) => slot / layers);
     const topCosts = reaches.map((reach) => this.#cost.of(reach, 0));
     const firstColumn = firstColumnItem(this.#shape) + tile.column;
@@ -88,6 +87,7 @@ export class Verifier {
       const corner = (columnSlot % layers) * area - tile.row * tile.columns - firstColumn;
       const columnItem = items[group.column];
       this.#loadColumns(columnSlot);
+      this.#indices = group.leaves ? wide : narrow;
       for (let lane = 0, audits = 0; lane < group.lanes; lane++) {
         const member = group.firstRow + lane;
         const at = group.firstResult + lane * group.resultWords;
@@ -97,6 +97,7 @@ export class Verifier {
         audits += isAudited;
         if (this.#words[at] === 0) continue;
         const total = this.#readMatching(members[member], at, group.leaves);
+        if (Number.isNaN(total)) throw new AuditError('it matched a bar that does not exist');
         if (isAudited) {
           this.#audit(group, members[member], at, dualsAt, topCost);
           verified.audited++;
@@ -127,18 +128,13 @@ export class Verifier {
     this.#columnsToDiagonal = sum;
   }
 
-  #index(at: number, leaves: boolean): number {
-    return leaves ? this.#wide[at] : this.#narrow[at];
-  }
-
   /** Loads a result into MATCHING, and returns its cost, from its gains. It has no branch that depends on the data. */
   #readMatching(slot: number, word: number, leaves: boolean): number {
     const { points, offsets } = this.#bars;
     const { births, deaths, diagonals } = COLUMNS;
     const { columns, gains, owners } = MATCHING;
     const cost = this.#cost;
-    const narrow = this.#narrow;
-    const wide = this.#wide;
+    const indices = this.#indices;
     const last = this.#columnBars;
     const size = offsets[slot + 1] - offsets[slot];
     const stamp = newStamp();
@@ -147,8 +143,8 @@ export class Verifier {
     let saved = 0;
     let faults = 0;
     for (let row = 0, at = 2 * offsets[slot]; row < size; row = (row + 1) | 0, at = (at + 2) | 0) {
-      const column = leaves ? wide[(first + row) | 0] : narrow[(first + row) | 0];
-      if (column > last) throw new AuditError('it matched a bar that does not exist');
+      const column = indices[(first + row) | 0];
+      if (column > last) return Number.NaN;
       faults |= column & ~((owners[column] - stamp) >> 31);
       owners[column] = (stamp + row) | 0;
       const birth = points[at];
@@ -199,8 +195,8 @@ export class Verifier {
     const room = (group.resultWords - listOffset(group.widest, leaves) - 2) * indicesInWord(leaves);
     if (2 * count > room) throw new AuditError('it overran a list');
     for (let edge = 0, at = (list + 2) * indicesInWord(leaves); edge < count; edge++, at += 2) {
-      const row = this.#index(at, leaves);
-      const column = this.#index(at + 1, leaves) + 1;
+      const row = this.#indices[at];
+      const column = this.#indices[at + 1] + 1;
       if (row >= size || column > this.#columnBars) throw new AuditError('it listed a bar that does not exist');
       const birth = points[2 * (offsets[slot] + row)];
       const death = points[2 * (offsets[slot] + row) + 1];

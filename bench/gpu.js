@@ -95,10 +95,15 @@ async function onSoftware(name, inputs, options, wanted) {
     ...['input', 'tolerance', 'pairs', ...WORK_COLUMNS, 'time over the baseline'],
   ]);
   for (const [label, make, , count] of inputs.filter(([label]) => wanted(label))) {
-    const diagrams = packed(sample(await make(count), count));
-    const cpu = await warm(distanceMatrix, diagrams, { ...options, backend: 'cpu', threads: 1 });
+    // A few seconds of one thread's work, as in the smallest jobs that `auto` gives a GPU.
+    const diagrams = packed(sample(await make(2 * count), 2 * count));
+    const afterSample = async (settings) => {
+      await distanceMatrix(sample(diagrams, count), { ...options, ...settings });
+      return distanceMatrix(diagrams, { ...options, ...settings });
+    };
+    const cpu = await afterSample({ backend: 'cpu', threads: 1 });
     for (const tolerance of TOLERANCES) {
-      const gpu = await warm(distanceMatrix, diagrams, { ...options, tolerance, backend: 'gpu' });
+      const gpu = await afterSample({ tolerance, backend: 'gpu' });
       check(label, gpu.values, cpu.values, tolerance);
       // The baseline's time a pair does not depend on how many there are.
       const before =

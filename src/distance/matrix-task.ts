@@ -1,5 +1,5 @@
 import { AuditError } from '../compute/gpu.ts';
-import type { TileResult, TileWork } from '../compute/pairwise.ts';
+import type { TileResult, TileWork } from '../compute/pairwise-job.ts';
 import { Stopwatch } from '../compute/stopwatch.ts';
 import type { Task } from '../compute/task.ts';
 import { firstColumnItem, isTriangle, mirror, type Tile } from '../compute/tiles.ts';

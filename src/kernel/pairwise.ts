@@ -2,13 +2,8 @@
 // CPU an entry does not depend on the tile that holds it.
 import type { Context } from '../compute/context.ts';
 import type { PairCost } from '../compute/pair-cost.ts';
-import {
-  type Accelerator,
-  type PairwiseResult,
-  runPairwise,
-  type TileResult,
-  type TileWork,
-} from '../compute/pairwise.ts';
+import { runPairwise } from '../compute/pairwise.ts';
+import type { Accelerator, PairwiseResult, TileResult, TileWork } from '../compute/pairwise-job.ts';
 import type { Task } from '../compute/task.ts';
 import { firstColumnItem, isTriangle, mirror, type Shape } from '../compute/tiles.ts';
 import type { Matrix } from '../core/matrix.ts';

@@ -2,7 +2,7 @@
 import { BatchSize } from '../../compute/batch-size.ts';
 import { type Gpu, GpuError, GpuScope } from '../../compute/gpu.ts';
 import { tileCosts } from '../../compute/pair-cost.ts';
-import type { Accelerator, Pace } from '../../compute/pairwise.ts';
+import type { Accelerator, Pace } from '../../compute/pairwise-job.ts';
 import { Stopwatch } from '../../compute/stopwatch.ts';
 import { pairsIn, type Tile } from '../../compute/tiles.ts';
 import type { Problem } from '../problem.ts';

@@ -26,7 +26,11 @@ const DUALS = { rows: new Float64Array(MAX_GPU_BARS), columns: new Float64Array(
 
 /** Only bars that overlap can gain from a match, so the pass skips each run of this many neighbouring columns that a row misses. */
 const RUN = 16;
-const RUNS = { columns: new Int32Array(MAX_GPU_BARS), births: new Float64Array(MAX_GPU_BARS / RUN), deaths: new Float64Array(MAX_GPU_BARS / RUN) };
+const RUNS = {
+  columns: new Int32Array(MAX_GPU_BARS),
+  births: new Float64Array(MAX_GPU_BARS / RUN),
+  deaths: new Float64Array(MAX_GPU_BARS / RUN),
+};
 
 /** Edges that save something over the diagonal, and cost little more than their two duals. */
 interface NearEdges {
@@ -46,7 +50,8 @@ export function auditFault(claim: Claim, cost: Cost): string | undefined {
   const listed = new Set<number>();
   for (let edge = 0; edge < edges; edge++) listed.add(keyOf(LISTED.rows[edge], LISTED.columns[edge]));
   const isWhole = near.edges.every(
-    ({ row, column, reducedCost }) => reducedCost >= DUALS.rows[row] + (total - bound) || listed.has(keyOf(row, column)),
+    ({ row, column, reducedCost }) =>
+      reducedCost >= DUALS.rows[row] + (total - bound) || listed.has(keyOf(row, column)),
   );
   return isWhole ? undefined : 'it left an edge off a list';
 }
@@ -56,7 +61,8 @@ function loadColumns({ columnDuals, unit }: Claim): number {
   const { births, deaths, diagonals } = COLUMNS;
   const count = columnDuals.length;
   for (let i = 0; i < count; i++) RUNS.columns[i] = i + 1;
-  if (count > MAX_FLAT_BARS) kdSort(RUNS.columns, [births, deaths], Math.ceil(count / RUN), (run) => Math.min(count, run * RUN));
+  if (count > MAX_FLAT_BARS)
+    kdSort(RUNS.columns, [births, deaths], Math.ceil(count / RUN), (run) => Math.min(count, run * RUN));
   let sum = 0;
   for (let i = 0; i < count; i++) {
     const column = RUNS.columns[i];
@@ -91,7 +97,8 @@ function deriveRowDuals({ rows, columnDuals }: Claim, cost: Cost, { slack, edges
         const value = cost.of(births[column] - birth, deaths[column] - death);
         const reducedCost = value - duals[column];
         if (!(reducedCost < limit) || column === own) continue;
-        if (slack > 0 && value < (diagonal + diagonals[column]) * (1 - ROUNDING)) edges.push({ row, column, reducedCost });
+        if (slack > 0 && value < (diagonal + diagonals[column]) * (1 - ROUNDING))
+          edges.push({ row, column, reducedCost });
         least = Math.min(least, reducedCost);
         limit = least + slack;
       }

@@ -45,7 +45,8 @@ export class ListedProof {
       for (let served = 0; served < this.#queued; served++) {
         const column = queue[served & (QUEUE_LENGTH - 1)];
         isQueued[column] = 0;
-        for (let edge = firstEdges[column]; edge !== NO_EDGE; edge = nextEdges[edge], visits--) this.#visit(edge, slack);
+        for (let edge = firstEdges[column]; edge !== NO_EDGE; edge = nextEdges[edge], visits--)
+          this.#visit(edge, slack);
         if (visits < 0) return false;
       }
       if (!this.#moved) return true;

@@ -8,7 +8,7 @@ import shader from '../../../shaders/scale-space.wgsl?raw';
 import type { Engine } from '../../compute/engine.ts';
 import { FIRST_AUDITS, type Gpu, GpuError } from '../../compute/gpu.ts';
 import { tileCosts } from '../../compute/pair-cost.ts';
-import type { Accelerator, Pace } from '../../compute/pairwise.ts';
+import type { Accelerator, Pace } from '../../compute/pairwise-job.ts';
 import { firstColumnItem, isTriangle, pairsIn, type Shape, type Tile, tiles } from '../../compute/tiles.ts';
 import { type Matrix, zeroMatrix } from '../../core/matrix.ts';
 import type { Estimates } from '../pairwise.ts';

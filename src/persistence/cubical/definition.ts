@@ -44,6 +44,7 @@ function planGrid({ shape, values }: Grid, filtration: Filtration): SamplePlan {
   const isVolume = shape.length === 3;
   const framed = shape.reduce((product, length) => product * (length + 2), 1);
   const bytes = framed * ((isVolume ? BYTES_PER_VOXEL : BYTES_PER_PIXEL) + (filtration.function ? 24 : 0));
-  const seconds = SAMPLE_SECONDS + values.length * ((isVolume ? 600 : 50) + (filtration.function ? 40 : 0)) * NANOSECOND;
+  const seconds =
+    SAMPLE_SECONDS + values.length * ((isVolume ? 600 : 50) + (filtration.function ? 40 : 0)) * NANOSECOND;
   return { seconds, bytes, reserved: bytes, remedy: 'crop it or lower its resolution', search: false };
 }

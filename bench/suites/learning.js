@@ -1,6 +1,8 @@
-// compare and fit with one kernel, beside the time that GUDHI takes on the fullerene study.
+// compare, fit and predict, beside the time that GUDHI takes on the fullerene study.
 import assert from 'node:assert/strict';
-import { figure, runCommand, runScript, sharedPath, table } from '../harness.js';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { figure, runCommand, runScript, scratch, sharedPath, table } from '../harness.js';
 
 const TARGET = 'curvature_energy_eV';
 const LARGEST_STUDY_RSS = 110;
@@ -27,7 +29,26 @@ export default async function learning({ seed, cores, wanted }) {
     return { ...largeRun, seconds: largeRun[time], beside: ['a minute', LARGE_FIT_SECONDS], result };
   };
 
+  const model = join(scratch, 'model.json');
+  const command = (args, describe) => {
+    const run = runCommand(args, cores);
+    return { ...run, seconds: run.wallSeconds, result: describe(JSON.parse(run.stdout)) };
+  };
+  const qm7 = (part) => [sharedPath('data/qm7', `${part}.xyz.gz`), '--backend', 'cpu', '--json'];
+
   const rows = {
+    'default fit, 40 cages of C40': () =>
+      command(['fit', files[5], ...studyArguments.slice(files.length)], ({ cvRss }) => `nested RSS ${figure(cvRss)}`),
+    'default fit, study': () => command(['fit', ...studyArguments], ({ cvRss }) => studyScore(cvRss)),
+    'default fit, 1,000 molecules of QM7': () =>
+      command(
+        ['fit', ...qm7('train'), '--target', 'energy', '-o', model],
+        ({ cvRss }) => `nested RSS ${figure(cvRss)}`,
+      ),
+    'predict 500 more molecules of QM7': () => {
+      if (!existsSync(model)) runCommand(['fit', ...qm7('train'), '--target', 'energy', '-o', model], cores);
+      return command(['predict', model, ...qm7('test')], ({ score }) => `MAE ${figure(score.mae)}`);
+    },
     'compare, study, files to table': () => {
       const run = runCommand(['compare', ...studyArguments, '--group', 'atoms'], cores);
       for (const { kernel, looRss } of JSON.parse(run.stdout).models) assertLooRss(looRss, kernel);
@@ -38,17 +59,17 @@ export default async function learning({ seed, cores, wanted }) {
       for (const [i, looRss] of run.looRss.entries()) assertLooRss(looRss, i < 2 ? 'gaussian' : 'laplacian');
       return run;
     },
-    'nested fit, study, given distances': () => {
+    'best-single, study, given distances': () => {
       const run = ours({ ...study, dimensions: [0, 1, 2], given: true });
       return { ...run, beside: ["GUDHI's H1 distances", peer().distanceSeconds], result: studyScore(run.rss) };
     },
-    'nested fit, study, files to scores': () => {
+    'best-single, study, files to scores': () => {
       const run = runCommand(['fit', ...studyArguments, '--model', 'best-single', '--seed', String(seed)], cores);
       const result = studyScore(JSON.parse(run.stdout).cvRss);
       return { ...run, seconds: run.wallSeconds, beside: ["GUDHI's H1 distances", peer().distanceSeconds], result };
     },
-    'nested fit, 5,000 orbits, once it has the distances': () => largeFit('learningSeconds'),
-    'nested fit, 5,000 orbits, distances included': () => largeFit('seconds'),
+    'best-single, 5,000 orbits, once it has the distances': () => largeFit('learningSeconds'),
+    'best-single, 5,000 orbits, distances included': () => largeFit('seconds'),
   };
 
   const printRow = table('Learning', ['work', 'seconds', 'beside', 'its seconds', 'ratio', 'peak MB', 'result']);

@@ -38,6 +38,7 @@ export default async function workbench({ wanted }) {
       bench.idle,
       performance.now() - (await page.evaluate('performance.now()')),
     );
+    await time('fit the default model to them', bench.fit);
     const folder = sharedPath('data/fullerene-msu');
     const files = readdirSync(join(folder, 'xyz')).map((file) => join(folder, 'xyz', file));
     await time('read the 2,487 public cages', () => bench.choose([...files, join(folder, 'index.csv')]));

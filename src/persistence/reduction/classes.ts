@@ -2,7 +2,6 @@
 // homology classes alive (Dey, Fan and Wang). A boundary whose sum is not zero ends its youngest class, which from
 // then on stands for the sum of the others. Sums are brought up to date when read, and kept so, as in the
 // retrospective reduction of Bauer, Bin Masood, Giunti, Houry, Kerber and Rathod.
-import { inBlocks } from '../../core/blocks.ts';
 import type { Workspace } from '../../core/workspace.ts';
 
 /** The node of the empty sum. */
@@ -45,15 +44,7 @@ export class Classes {
     this.#pool = workspace.ints(8 * count + 1024);
     this.#stack = workspace.ints(1024);
     this.#total = workspace.ints(1024);
-    if (isZero)
-      inBlocks(
-        this.#nodes,
-        function (start, end) {
-          for (let i = start; i < end; i++) this[FIELDS * (i + 1) + STATE] = EMPTY * isZero[i];
-        },
-        0,
-        count,
-      );
+    if (isZero) emptyWhere(isZero, this.#nodes);
   }
 
   /** One more than the highest node. */
@@ -204,4 +195,8 @@ export class Classes {
     this.#pool = pool;
     this.#poolLength = length;
   }
+}
+
+function emptyWhere(isZero: Uint8Array, nodes: Int32Array): void {
+  for (let i = 0; i < isZero.length; i++) nodes[FIELDS * (i + 1) + STATE] = EMPTY * isZero[i];
 }

@@ -128,8 +128,8 @@ class Sweep {
     this.#direction = direction;
     this.#bars = bars;
     this.#workspace = workspace;
-    // No two extrema share a side.
-    this.#pairs = new Pairs((image.values.length + 1) >> 1, bars, workspace);
+    // For one tile, in which no two extrema share a side.
+    this.#pairs = new Pairs((Math.min(image.values.length, TILE_CELLS) + 1) >> 1, bars, workspace);
     this.#tileLeads = direction === RISING ? downhill : uphill;
     this.#tileEnds = direction === RISING ? lowEnds : highEnds;
     const graph = { nodeValues: cellValues, linkValues, ends: this.#tileEnds };
@@ -143,6 +143,7 @@ class Sweep {
   }
 
   addTile({ cellCount, linkCount }: Tile, sides: readonly Side[]): void {
+    this.#pairs.flush();
     marks.fill(0, 0, cellCount);
     nodes.fill(0, 0, cellCount);
     nodes[OUTSIDE] = OUTSIDE_NODE;

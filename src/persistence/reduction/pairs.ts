@@ -36,6 +36,12 @@ export class Pairs {
     this.length += this.step & (0 - +(birth < death));
   }
 
+  /** Sends a copy of the bars so far, and starts again. */
+  flush(): void {
+    if (this.length > 0) this.#sink?.addAll(this.points.slice(0, this.length), this.cells?.slice(0, this.length));
+    this.length = 0;
+  }
+
   send(): void {
     this.#sink?.addAll(this.points.subarray(0, this.length), this.cells);
   }

@@ -6,7 +6,7 @@
 // One sweep over all the intervals' ends therefore visits a pair only when it meets, and adds the area between the
 // two since they last did. Large diagrams seldom meet, and the sorting is shared by every pair.
 import { sortedOrder } from '../core/sort.ts';
-import { Workspace } from '../core/workspace.ts';
+import { temporaries } from './layer/memory.ts';
 import { pulse } from './pulse.ts';
 import { directionAngle } from './sliced-by-differences.ts';
 
@@ -45,7 +45,6 @@ const sums = new Float64Array(2 * MOST_SIDE);
 const errors = new Float64Array(2 * MOST_SIDE);
 /** From 2 (i × STRIDE + j), for i < j: the difference of the pair's integrals when it last met, and its area so far. */
 const pairs = new Float64Array(2 * STRIDE * STRIDE);
-let workspace: Workspace | undefined;
 
 /** Sweeps every direction. Ties are taken in the order of the pool. `sweptArea` then has the results. */
 export function sweepPool(pool: Pool, directions: number): void {
@@ -139,9 +138,7 @@ function meet(diagram: number, first: number, end: number): void {
 }
 
 function ascending(values: Float64Array): Int32Array {
-  workspace ??= new Workspace();
-  workspace.begin();
-  return sortedOrder(values, workspace);
+  return sortedOrder(values, temporaries());
 }
 
 function project(

@@ -1,5 +1,8 @@
 import { InputError } from '../../core/errors.ts';
+import { sortedOrder } from '../../core/sort.ts';
+import type { Workspace } from '../../core/workspace.ts';
 import { kdSort, leafCount, leafStart } from './kd-order.ts';
+import { Arena, temporaries } from './memory.ts';
 import { Ranked } from './ranked.ts';
 
 /** How many sites of a layer become one site of its coarse version. */
@@ -33,11 +36,12 @@ export class Layer {
   #cachedDeaths: Float64Array | undefined;
 
   constructor(points: Float64Array) {
-    const sorted = sortedFiniteBars(points);
+    const workspace = temporaries();
+    const sorted = sortedFiniteBars(points, workspace);
     const size = sorted.length;
-    const runStart = new Int32Array(size + 1);
-    const xs = new Float64Array(size);
-    const ys = new Float64Array(size);
+    const runStart = workspace.ints(size + 1);
+    const xs = workspace.floats(size);
+    const ys = workspace.floats(size);
     let sites = 0;
     let longest = 0;
     for (let i = 0; i < size; i++) {
@@ -57,12 +61,13 @@ export class Layer {
     this.longest = longest;
     this.commonBirth = sites > 0 && xs[0] === xs[sites - 1] ? xs[0] : Number.NaN;
     this.leaves = leafCount(sites);
-    this.births = new Float64Array(sites);
-    this.deaths = new Float64Array(sites);
-    this.byBirth = new Int32Array(sites);
-    this.firstBar = new Int32Array(sites + 1);
-    this.sourceOf = new Int32Array(size);
-    const order = identity(sites);
+    const arena = new Arena(2 * sites, 2 * sites + 1 + size);
+    this.births = arena.floats(sites);
+    this.deaths = arena.floats(sites);
+    this.byBirth = arena.ints(sites);
+    this.firstBar = arena.ints(sites + 1);
+    this.sourceOf = arena.ints(size);
+    const order = workspace.indices(sites);
     kdSort(order, [xs, ys], this.leaves, (leaf) => leafStart(leaf, this.leaves, sites));
     for (let site = 0, bar = 0; site < sites; site++) {
       const run = order[site];
@@ -110,18 +115,21 @@ export function compareLayers(a: Layer, b: Layer): number {
   return difference;
 }
 
-function identity(length: number): Int32Array {
-  const order = new Int32Array(length);
-  for (let i = 0; i < length; i++) order[i] = i;
-  return order;
-}
-
-function sortedFiniteBars(points: Float64Array): number[] {
-  const bars: number[] = [];
+/** By birth, and then by death. */
+function sortedFiniteBars(points: Float64Array, workspace: Workspace): Int32Array {
+  const bars = workspace.ints(points.length / 2);
+  const keys = workspace.floats(points.length / 2);
+  let count = 0;
   for (let i = 0; i < points.length; i += 2) {
-    if (points[i] < points[i + 1] && points[i] > -Infinity && points[i + 1] < Infinity) bars.push(i >> 1);
+    if (!(points[i] < points[i + 1] && points[i] > -Infinity && points[i + 1] < Infinity)) continue;
+    keys[count] = points[i + 1];
+    bars[count++] = i >> 1;
   }
-  return bars.sort((i, j) => points[2 * i] - points[2 * j] || points[2 * i + 1] - points[2 * j + 1]);
+  const byDeath = sortedOrder(keys.subarray(0, count), workspace);
+  for (let i = 0; i < count; i++) keys[i] = points[2 * bars[byDeath[i]]];
+  const sorted = sortedOrder(keys.subarray(0, count), workspace);
+  for (let i = 0; i < count; i++) sorted[i] = bars[byDeath[sorted[i]]];
+  return sorted;
 }
 
 function boundingBoxes({ births, deaths, leaves, sites }: Layer): Float64Array {
@@ -160,7 +168,7 @@ function descendingDeaths({ deaths, firstBar, size, sites }: Layer): Float64Arra
 function centroids({ births, deaths, firstBar, sites, size }: Layer): Float64Array {
   const groups = Math.floor(sites / COARSENING);
   const startOf = (group: number): number => (group === groups ? sites : group * COARSENING);
-  const order = identity(sites);
+  const order = temporaries().indices(sites);
   kdSort(order, [births, deaths], groups, startOf);
   const points = new Float64Array(2 * Math.floor(size / COARSENING));
   for (let group = 0, bars = 0, made = 0; group < groups; group++) {

@@ -1,3 +1,6 @@
+import { sortInto } from '../../core/sort.ts';
+import { Arena, temporaries } from './memory.ts';
+
 type LayerArrays = Record<'births' | 'deaths', Float64Array> & Record<'firstBar', Int32Array>;
 
 /** Ranks in order of one coordinate, and that coordinate. */
@@ -8,23 +11,26 @@ interface Line {
 
 /** A layer's sites from the longest to the shortest. `lengths` and `starts` end with an entry for the diagonal. */
 export class Ranked {
-  readonly sites: Int32Array;
   readonly lengths: Float64Array;
+  readonly middles: Float64Array;
+  readonly sites: Int32Array;
   /** How many bars come before the site's. */
   readonly starts: Int32Array;
-  readonly middles: Float64Array;
   readonly #layer: LayerArrays;
   #cachedByBirth: Line | undefined;
   #cachedByDeath: Line | undefined;
 
   constructor(layer: LayerArrays) {
     const { births, deaths, firstBar } = layer;
-    this.#layer = layer;
     const count = births.length;
-    this.sites = sortedIndices(deaths.map((death, site) => births[site] - death));
-    this.lengths = new Float64Array(count + 1);
-    this.starts = new Int32Array(count + 1);
-    this.middles = new Float64Array(count);
+    const arena = new Arena(2 * count + 1, 2 * count + 1);
+    this.#layer = layer;
+    this.lengths = arena.floats(count + 1);
+    this.middles = arena.floats(count);
+    this.sites = arena.ints(count);
+    this.starts = arena.ints(count + 1);
+    for (let site = 0; site < count; site++) this.lengths[site] = births[site] - deaths[site];
+    sortInto(this.sites, this.lengths, count, temporaries());
     for (let rank = 0; rank < count; rank++) {
       const site = this.sites[rank];
       this.lengths[rank] = deaths[site] - births[site];
@@ -44,11 +50,13 @@ export class Ranked {
   }
 
   #line(bySite: Float64Array): Line {
-    const values = this.middles.map((_, rank) => bySite[this.sites[rank]]);
-    return { ranks: sortedIndices(values), values: values.sort() };
+    const { sites } = this;
+    const arena = new Arena(sites.length, sites.length);
+    const values = arena.floats(sites.length);
+    const ranks = arena.ints(sites.length);
+    for (let rank = 0; rank < sites.length; rank++) values[rank] = bySite[sites[rank]];
+    sortInto(ranks, values, sites.length, temporaries());
+    for (let i = 0; i < sites.length; i++) values[i] = bySite[sites[ranks[i]]];
+    return { ranks, values };
   }
-}
-
-function sortedIndices(keys: Float64Array): Int32Array {
-  return new Int32Array(Array.from(keys.keys()).sort((i, j) => keys[i] - keys[j]));
 }

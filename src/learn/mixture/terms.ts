@@ -53,10 +53,13 @@ export function addTerm(
     addProducts(sum, factor, source, rows, columns);
     return;
   }
+  const squares = new Float64Array(source.columns);
   const places = columns.map((item) => columnOf[item]);
   for (let i = 0; i < rows.length; i++) {
     const total = rowOf(sum, i).subarray(0, rows === columns ? i + 1 : columns.length);
-    addDecays(total, factor, rowOf(source, rows[i]), places, 1 / bandwidth, kind === 'laplacian');
+    // Picking entries out of a row in memory would wait for each in turn; a copy streams it into the cache.
+    squares.set(rowOf(source, rows[i]));
+    addDecays(total, factor, squares, places, 1 / bandwidth, kind === 'laplacian');
     if (rows === columns) total[i] += factor * shift;
   }
 }

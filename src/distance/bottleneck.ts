@@ -2,7 +2,6 @@
 //
 // Bars further than the threshold from the diagonal need a mate within it. When no path can give one a mate, the rows
 // reached have too few neighbours, so by Hall's theorem the distance is at least the next length that would add one.
-// Where that happens too often, the threshold leaps ahead, and then comes back by bisection.
 // Columns leave the k-d tree as a search meets them, as in Efrat, Itai and Katz (2001).
 
 import { MinHeap } from '../core/min-heap.ts';
@@ -10,17 +9,15 @@ import { type Cost, costAt } from './layer/cost.ts';
 import { leafStart } from './layer/kd-order.ts';
 import { compareLayers, type Layer } from './layer/layer.ts';
 import { pulse } from './pulse.ts';
+import { Threshold } from './threshold.ts';
 import { AlternatingTree, TREE } from './wasserstein/alternating-tree.ts';
 import { positivePart } from './wasserstein/cells.ts';
 import { FIRST_LENGTH, grow } from './wasserstein/growth.ts';
-import { LINKS, MATCHED, NO_LINK, unmatch } from './wasserstein/matching.ts';
-import { between, DIAGONAL, NODES, Pairing, type Side } from './wasserstein/pairing.ts';
+import { MATCHED } from './wasserstein/matching.ts';
+import { DIAGONAL, NODES, Pairing, type Side } from './wasserstein/pairing.ts';
 
 /** Lengths this far below the scale may have vanished when squared, so the pair is solved again at their own. */
 const UNDERFLOW_RISK = 1e-40;
-
-/** The rows that may be reached in vain, for each node. */
-const PATIENCE = 16;
 
 const SEARCH = {
   /** The rows that are reached and not scanned. */
@@ -36,20 +33,14 @@ export class Bottleneck extends AlternatingTree {
   /** Its rows are the lesser layer by `compareLayers`. */
   readonly pairing: Pairing = new Pairing();
   readonly #ground: number;
+  readonly #threshold: Threshold = new Threshold();
   /** The rows scanned, each keyed by a length below which it has no more neighbours. */
   readonly #exhausted: MinHeap = new MinHeap();
   #columns: Side = this.pairing.columns;
   #boxes: Float64Array = new Float64Array(0);
-  #threshold = 0.5;
-  /** The distance lies between these. */
-  #low = 0.5;
-  #high = 0.5;
-  /** How many more rows may be reached in vain before the threshold leaps, and how far it last did. */
-  #patience = 0;
-  #leap = 0.5;
-  #nextLength = 0.5;
+  #nextLength = 0;
   /** The persistence of the last column. */
-  #longestFree = 0.5;
+  #longestFree = 0;
   #searches = 0;
 
   constructor(ground: number) {
@@ -73,49 +64,15 @@ export class Bottleneck extends AlternatingTree {
     const [first, second] = a.longest > b.longest ? [pairing.rows, pairing.columns] : [pairing.columns, pairing.rows];
     for (let scale = Math.max(a.longest, b.longest); ; ) {
       pairing.load(a, b, costAt(1, this.#ground, scale));
-      this.#threshold = this.#low = this.#leap = 0;
-      this.#high = Infinity;
-      this.#patience = PATIENCE * nodes;
+      this.#threshold.reset(nodes);
       do {
         this.#cover(first, second);
         this.#cover(second, first);
-      } while (this.#threshold > this.#low && this.#lower());
+      } while (this.#threshold.lower(pairing));
       const longest = pairing.longestStep();
       if (longest === 0 || longest >= scale * UNDERFLOW_RISK) return longest;
       scale = longest;
     }
-  }
-
-  /** Unmatches the dearest edges of a complete matching, for a lower threshold. False if the matching is optimal. */
-  #lower(): boolean {
-    const { rows, columns, cost } = this.pairing;
-    const { partners, amounts, next } = LINKS;
-    const edges: { link: number; length: number }[] = [];
-    this.#high = 0;
-    for (let node = 0; node < columns.end; node++) {
-      if (MATCHED.unmatched[node] > 0) this.#high = Math.max(this.#high, NODES.diagonals[node]);
-      for (let link = MATCHED.firstLinks[node]; node < rows.end && link !== NO_LINK; link = next[link]) {
-        const length = between(cost, node, partners[link]);
-        if (length > this.#low) edges.push({ link, length });
-        this.#high = Math.max(this.#high, length);
-      }
-    }
-    if (this.#high <= this.#low) return false;
-    this.#threshold = this.#halfway();
-    for (const { link, length } of edges) if (length > this.#threshold) unmatch(link, amounts[link]);
-    return true;
-  }
-
-  /** No matching is complete below this length. */
-  #raise(length: number): void {
-    if (this.#patience < 0) this.#leap = Math.max(2 * this.#leap, length - this.#threshold);
-    this.#low = length;
-    this.#threshold = Math.min(length + this.#leap, this.#halfway());
-  }
-
-  #halfway(): number {
-    const middle = this.#low / 2 + this.#high / 2;
-    return middle < this.#high || middle === Infinity ? Math.max(middle, this.#low) : this.#low;
   }
 
   #cover(rows: Side, columns: Side): void {
@@ -128,9 +85,9 @@ export class Bottleneck extends AlternatingTree {
     this.#searches = 0;
     for (let column = columns.first; column < columns.end; column++) columnMetIn[column] = 0;
     for (let cell = 1; cell < 2 * columns.layer.leaves; cell++) cellMetIn[cell] = isFull[cell] = 0;
-    for (let rank = 0; rank < sites.length && diagonals[rows.first + sites[rank]] > this.#threshold; rank++) {
+    for (let rank = 0; rank < sites.length && diagonals[rows.first + sites[rank]] > this.#threshold.value; rank++) {
       const root = rows.first + sites[rank];
-      while (unmatched[root] > 0 && diagonals[root] > this.#threshold) {
+      while (unmatched[root] > 0 && diagonals[root] > this.#threshold.value) {
         this.plant(root);
         this.#search();
         this.flip(unmatched[root]);
@@ -148,15 +105,14 @@ export class Bottleneck extends AlternatingTree {
       if (oldest < end) {
         this.lastRow = turn % 2 === 0 ? waiting[oldest++] : waiting[--end];
       } else {
-        this.#patience -= known - inVain;
+        this.#threshold.raise(exhausted.leastKey, known - inVain);
         inVain = known;
-        if (exhausted.leastKey > this.#threshold) this.#raise(exhausted.leastKey);
         this.lastRow = exhausted.pop();
       }
       this.#nextLength = NODES.diagonals[this.lastRow];
       this.#longestFree = 0;
       this.lastColumn = DIAGONAL;
-      if (this.#nextLength <= this.#threshold) break;
+      if (this.#nextLength <= this.#threshold.value) break;
       this.#findFree(1);
       if (this.lastColumn !== DIAGONAL) break;
       this.#meet(1);
@@ -179,7 +135,7 @@ export class Bottleneck extends AlternatingTree {
     const { first, layer } = this.#columns;
     const birth = births[this.lastRow];
     const death = deaths[this.lastRow];
-    if (boxCost(cost, boxes, cell, birth, death) > this.#threshold) return;
+    if (boxCost(cost, boxes, cell, birth, death) > this.#threshold.value) return;
     if (cell < layer.leaves) {
       const longer = 2 * cell + Number(longestIn(boxes, 2 * cell + 1) > longestIn(boxes, 2 * cell));
       this.#findFree(longer);
@@ -194,7 +150,7 @@ export class Bottleneck extends AlternatingTree {
       isFull[cell] = 0;
       const persistence = deaths[column] - births[column];
       if (persistence <= this.#longestFree) continue;
-      if (cost.of(births[column] - birth, deaths[column] - death) > this.#threshold) continue;
+      if (cost.of(births[column] - birth, deaths[column] - death) > this.#threshold.value) continue;
       this.#longestFree = persistence;
       this.lastColumn = column;
     }
@@ -206,7 +162,7 @@ export class Bottleneck extends AlternatingTree {
     const searches = this.#searches;
     if (cellMetIn[cell] === searches) return true;
     const { lastRow: row } = this;
-    const threshold = this.#threshold;
+    const threshold = this.#threshold.value;
     const { cost } = this.pairing;
     const { births, deaths } = NODES;
     const { first, layer } = this.#columns;

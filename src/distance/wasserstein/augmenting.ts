@@ -27,7 +27,7 @@ export abstract class AugmentingSearch extends AlternatingTree {
   /** The length of the best path so far. */
   protected best = Infinity;
   /** The search may stop when no path can be more than this much shorter than the best. */
-  protected leeway = 0.5;
+  protected leeway = 0;
   /** Set by a search: no path is shorter than this. */
   protected sure = Infinity;
   /** Set by a search to leave the remaining bars to another solver. */

@@ -17,7 +17,7 @@ export const FOUND = { nodes: new Int32Array(FIRST_LENGTH), values: new Float64A
  */
 export class SiteTree {
   /** No node that the last query left out has a lower reduced cost. */
-  bound = 0.5;
+  bound = 0;
   nearest = DIAGONAL;
   /** Counts the nodes that queries have looked at since the tree was loaded. */
   work = 0;

@@ -42,7 +42,11 @@ export function estimateMatrix(
       const { description } = source;
       const { rows, columns, symmetric } = shapeOf(description);
       const target = targetOf(path, source, dtype);
-      const gaps = gapsIn(wholeOf(description), symmetric, options.restart ? [] : await finishedTiles(target));
+      const gaps = gapsIn(
+        wholeOf(description),
+        symmetric,
+        options.restart ? [] : await finishedTiles(context, target, source),
+      );
       const work = gaps.reduce((sum, gap) => sum + source.work(gap), 0);
       const { needed, free } = await diskSpace(target);
       const tileSize = options.tileSize ?? LOCAL_TILE_SIZE;

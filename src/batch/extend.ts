@@ -5,8 +5,10 @@ import { InputError } from '../core/errors.ts';
 import { type Diagram, type DiagramInput, toDiagrams } from '../diagram/diagram.ts';
 import { conflictBetween, kernelParameters } from '../kernel/settings.ts';
 import { selectSides } from '../kernel/sides.ts';
-import { checkSameFiltration, gather, otherBars, otherChannel, placesOf, type Stored } from './read.ts';
+import { gather } from './matrix-file.ts';
+import { checkSameFiltration, otherBars, otherChannel, placesOf, type Stored } from './read.ts';
 import { isKernel, type MatrixSettings, type RecordedItems, sideOf } from './record.ts';
+import { recognising } from './reordered.ts';
 import {
   type Batch,
   isDiagonal,
@@ -23,15 +25,16 @@ type Places = readonly [rows: Int32Array, columns?: Int32Array];
 /** The batch under the stored settings, and a source that copies what is stored and computes the rest. */
 export async function extension(
   context: Context,
-  stored: Stored,
+  opened: Stored,
   inputs: readonly DiagramInput[],
   options: MatrixOptions,
 ): Promise<{ batch: Batch; source: TileSource }> {
-  checkCompatible(stored, options);
-  const { record } = stored;
+  checkCompatible(opened, options);
   const sides = [inputs, ...(options.against ? [options.against] : [])].map((side) => toDiagrams(side));
+  checkSameFiltration(opened, sides.flat());
+  const stored = await recognising(context, opened, sides[0], sides[1]);
+  const { record } = stored;
   const storedSides = [record.rows, record.columns ?? record.rows];
-  checkSameFiltration(stored, sides.flat());
   const selected = selectSides(sides[0], { ...record.settings, against: sides[1] });
   const given = [selected.rows, ...(selected.columns ? [selected.columns] : [])].map(sideOf);
   // With bars in a dimension that the stored matrix lacks, a diagram is new whatever its other bars.

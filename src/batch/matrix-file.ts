@@ -6,6 +6,7 @@ import type { FileHandle } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
 import type { Block, Tile } from '../compute/tiles.ts';
 import { InputError } from '../core/errors.ts';
+import { type Matrix, zeroMatrix } from '../core/matrix.ts';
 import { type Dtype, npyHeader } from '../io/formats/npy.ts';
 
 export { DTYPES, type Dtype } from '../io/formats/npy.ts';
@@ -129,6 +130,25 @@ export class MatrixFile {
       moved += count;
     }
   }
+}
+
+/** The entries at the given stored rows and columns. An index of -1 leaves zeros. */
+export function gather(file: MatrixFile, rows: ArrayLike<number>, columns: ArrayLike<number>): Matrix {
+  const matrix = zeroMatrix(rows.length, columns.length);
+  const known = Int32Array.from(columns)
+    .filter((column) => column >= 0)
+    .sort();
+  if (known.length === 0) return matrix;
+  const first = known[0];
+  const run = file.newRun(known[known.length - 1] - first + 1);
+  for (let i = 0; i < rows.length; i++) {
+    if (rows[i] < 0) continue;
+    file.readRun(rows[i], first, run);
+    for (let j = 0; j < columns.length; j++) {
+      if (columns[j] >= 0) matrix.values[i * columns.length + j] = run[columns[j] - first];
+    }
+  }
+  return matrix;
 }
 
 /** Makes `width` columns of a block the rows of `strip`. */

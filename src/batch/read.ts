@@ -1,13 +1,14 @@
 import { open, readFile, realpath } from 'node:fs/promises';
+import { withContext } from '../compute/context.ts';
 import { InputError } from '../core/errors.ts';
-import { type Matrix, type NamedMatrix, zeroMatrix } from '../core/matrix.ts';
+import { type NamedMatrix, zeroMatrix } from '../core/matrix.ts';
 import { type Channel, channelKey, isChosen } from '../diagram/channel.ts';
 import { type Diagram, type DiagramInput, toDiagrams } from '../diagram/diagram.ts';
 import { describeFiltration } from '../diagram/filtration.ts';
 import { commonFiltration, selectBars } from '../diagram/select.ts';
 import type { DistanceMatrix, DistanceSettings } from '../distance/index.ts';
 import { fileFault } from '../io/node/errors.ts';
-import { bytesOf, DTYPES, headerOf, MatrixFile } from './matrix-file.ts';
+import { bytesOf, DTYPES, gather, headerOf, MatrixFile } from './matrix-file.ts';
 import {
   checksumOf,
   isKernel,
@@ -19,6 +20,7 @@ import {
   sideOf,
   strandedRecord,
 } from './record.ts';
+import { recognising } from './reordered.ts';
 
 /** A finished matrix, open for reading. */
 export interface Stored {
@@ -70,10 +72,10 @@ export function readStoredMatrix(path: string): Promise<NamedMatrix & { readonly
  * a diagram is found by its bars, and they may be any of the stored ones.
  */
 export function readDistances(path: string, inputs?: readonly DiagramInput[]): Promise<DistanceMatrix> {
-  return withStored(path, (stored) => {
+  return withStored(path, async (stored) => {
     const start = performance.now();
     const settings = storedDistanceSettings(stored);
-    const matrix = inputs ? readAmong(stored, toDiagrams(inputs)) : readWhole(stored);
+    const matrix = inputs ? await readAmong(stored, toDiagrams(inputs)) : readWhole(stored);
     const seconds = (performance.now() - start) / 1000;
     const counts = { pairs: 0, threadSeconds: 0, provedFromGpu: 0, repaired: 0, solvedOnCpu: 0 };
     return { ...matrix, settings, stats: { ...counts, backend: 'cpu', adapter: null, seconds } };
@@ -95,25 +97,6 @@ export function readWhole({ record, file }: Stored): NamedMatrix & { settings: M
     columnNames: (record.columns ?? record.rows).names,
     settings: record.settings,
   };
-}
-
-/** The entries at the given stored rows and columns. An index of -1 leaves zeros. */
-export function gather(file: MatrixFile, rows: ArrayLike<number>, columns: ArrayLike<number>): Matrix {
-  const matrix = zeroMatrix(rows.length, columns.length);
-  const known = Int32Array.from(columns)
-    .filter((column) => column >= 0)
-    .sort();
-  if (known.length === 0) return matrix;
-  const first = known[0];
-  const run = file.newRun(known[known.length - 1] - first + 1);
-  for (let i = 0; i < rows.length; i++) {
-    if (rows[i] < 0) continue;
-    file.readRun(rows[i], first, run);
-    for (let j = 0; j < columns.length; j++) {
-      if (columns[j] >= 0) matrix.values[i * columns.length + j] = run[columns[j] - first];
-    }
-  }
-  return matrix;
 }
 
 /** The stored place of each digest, or -1. */
@@ -145,11 +128,12 @@ export function otherBars(diagram: Diagram, settings: MatrixSettings): string {
   return `${diagram.name} has bars in ${where}, unlike the stored diagrams; ${flag} leaves them out`;
 }
 
-function readAmong(stored: Stored, inputs: readonly Diagram[]): NamedMatrix {
-  const { path, record, file } = stored;
-  const diagrams = selectBars(inputs, record.settings);
-  if (record.columns) throw new InputError(`${path} holds distances between two sets, not among one`);
+async function readAmong(stored: Stored, inputs: readonly Diagram[]): Promise<NamedMatrix> {
+  const { path, file } = stored;
+  const diagrams = selectBars(inputs, stored.record.settings);
+  if (stored.record.columns) throw new InputError(`${path} holds distances between two sets, not among one`);
   checkSameFiltration(stored, diagrams);
+  const { record } = await withContext({}, (context) => recognising(context, stored, inputs));
   const { names, digests } = sideOf(diagrams);
   const places = placesOf(digests, record.rows.digests);
   // Where the filtration is known, the dimensions to compute were a choice, and more may have been computed since.

@@ -104,7 +104,7 @@ export function sideOf(diagrams: readonly Diagram[]): RecordedItems {
   return { names: diagrams.map(({ name }) => name), digests: diagrams.map(digestOf) };
 }
 
-/** Stored files hold these, so the recipe must never change. */
+/** Stored files hold these, so neither the recipe nor the order in which persistence lists bars may change unnoticed. */
 function digestOf({ bars }: Diagram): string {
   const hash = createHash('sha256');
   for (const { points } of bars) hash.update(`${points.length};`).update(points);

@@ -15,9 +15,10 @@ import {
   kernelParameters,
 } from '../kernel/settings.ts';
 import { checkRepair, repairSpectrum } from '../kernel/spectrum.ts';
+import { gather } from './matrix-file.ts';
 import { checkBatchOptions, STORED_GRAM_OPTIONS } from './options.ts';
 import type { QueueOptions } from './queue/options.ts';
-import { gather, readWhole, type Stored, storedDistanceSettings, withStored } from './read.ts';
+import { readWhole, type Stored, storedDistanceSettings, withStored } from './read.ts';
 import { copyingSource } from './source.ts';
 import { memorySource, type StoreOptions, store, type WrittenMatrix } from './write.ts';
 

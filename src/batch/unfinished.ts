@@ -10,6 +10,7 @@ import { constants, existsSync } from 'node:fs';
 import { type FileHandle, open, readFile, stat, statfs } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
+import type { Context } from '../compute/context.ts';
 import type { Block, Tile } from '../compute/tiles.ts';
 import { InputError } from '../core/errors.ts';
 import { conflictBetween } from '../kernel/settings.ts';
@@ -27,6 +28,8 @@ import {
   toJson,
   unfinishedFolder,
 } from './record.ts';
+import { holdsTilesOf } from './reordered.ts';
+import type { TileSource } from './source.ts';
 
 /** What is to be written, and where. */
 export interface Target {
@@ -36,17 +39,20 @@ export interface Target {
 }
 
 const FORMAT = 'topokernel-unfinished-matrix';
+/** Version 2 differs only in the order of the computed bars behind its hash. */
+const VERSION = 2;
 const jobSchema = v.object({
   format: v.literal(FORMAT),
-  version: v.literal(1),
+  version: v.picklist([1, VERSION]),
   settings: settingsSchema,
   dtype: v.string(),
   inputs: v.string(),
 });
+const BANDWIDTH_ROUNDING = 1e-11;
 const LEAST_NORMAL_FLOAT32 = 2 ** -126;
 
 /** The tiles that an earlier run of the same job finished. Refuses the work of any other job. */
-export async function finishedTiles(target: Target): Promise<Tile[]> {
+export async function finishedTiles(context: Context, target: Target, source: TileSource): Promise<Tile[]> {
   const folder = unfinishedFolder(target.path);
   const lines =
     (await readIfPresent(join(folder, 'tiles')))?.matchAll(/^(\d+) (\d+) ([1-9]\d*) ([1-9]\d*) done$/gm) ?? [];
@@ -56,12 +62,6 @@ export async function finishedTiles(target: Target): Promise<Tile[]> {
   });
   const size = (await stat(join(folder, 'entries')).catch(() => undefined))?.size ?? 0;
   if (finished.length === 0 || size === 0) return [];
-  const difference = differenceFrom(target, await readIfPresent(join(folder, 'job.json')));
-  if (difference) {
-    throw new InputError(
-      `${folder} holds unfinished work ${difference}; give --restart to discard it, or another output`,
-    );
-  }
   // A copy of the folder that was cut short lists tiles that it lacks.
   const shape = shapeOf(target.description);
   const reached = finished.reduce((most, { row, column, rows, columns }) => {
@@ -70,7 +70,21 @@ export async function finishedTiles(target: Target): Promise<Tile[]> {
   }, 0);
   const layout = { ...shape, dtype: target.dtype };
   const entryBytes = target.dtype === 'float64' ? 8 : 4;
-  return size < bytesOf(layout) - entryBytes * (shape.rows * shape.columns - reached) ? [] : finished;
+  const isWhole = size >= bytesOf(layout) - entryBytes * (shape.rows * shape.columns - reached);
+  const holdsTheseDiagrams = async (): Promise<boolean> => {
+    if (!isWhole) return false;
+    const handle = await open(join(folder, 'entries'));
+    return holdsTilesOf(context, folder, source, new MatrixFile(handle, layout), finished).finally(() =>
+      handle.close(),
+    );
+  };
+  const difference = await differenceFrom(target, await readIfPresent(join(folder, 'job.json')), holdsTheseDiagrams);
+  if (difference) {
+    throw new InputError(
+      `${folder} holds unfinished work ${difference}; give --restart to discard it, or another output`,
+    );
+  }
+  return isWhole ? finished : [];
 }
 
 /** The bytes that the job has still to take from its disk, and the bytes free there. */
@@ -120,7 +134,7 @@ export class UnfinishedMatrix {
       if (!resume) {
         await removeFiles(claim);
         const { settings } = description;
-        const job = { format: FORMAT, version: 1, settings, dtype, inputs: inputsHash(description) };
+        const job = { format: FORMAT, version: VERSION, settings, dtype, inputs: inputsHash(description) };
         await claim.create('job.json', toJson(job));
         for (const name of ['entries', 'tiles']) await claim.create(name, '');
       }
@@ -205,17 +219,27 @@ function inputsHash({ rows, columns }: Description): string {
     .digest('base64url');
 }
 
-function differenceFrom({ description, dtype }: Target, jobText: string | undefined): string | undefined {
+async function differenceFrom(
+  { description, dtype }: Target,
+  jobText: string | undefined,
+  holdsTheseDiagrams: () => Promise<boolean>,
+): Promise<string | undefined> {
   const parsed = v.safeParse(v.pipe(v.string(), v.parseJson(), jobSchema), jobText);
   if (!parsed.success) return 'that is damaged or from a newer topokernel';
   const job = parsed.output;
-  if (job.inputs !== inputsHash(description)) return 'on other diagrams';
+  const hashDiffers = job.inputs !== inputsHash(description);
+  if (hashDiffers && (job.version > 1 || !description.filtration)) return 'on other diagrams';
   if (job.dtype !== dtype) return `in ${job.dtype}`;
   // The inputs' hash already covers what became of essential bars, and the sign of a superlevel cap has changed.
   const [was, now] = [job.settings, description.settings].map((settings) => ({ ...settings, essential: undefined }));
+  // A default bandwidth comes from distances, whose last digits may differ between versions.
+  if ('bandwidth' in was && 'bandwidth' in now && Math.abs(now.bandwidth / was.bandwidth - 1) < BANDWIDTH_ROUNDING) {
+    now.bandwidth = was.bandwidth;
+  }
   const conflict = conflictBetween(was, now);
   if (conflict) return `with ${conflict}`;
-  return conflictBetween(now, was) && 'with other settings';
+  if (conflictBetween(now, was)) return 'with other settings';
+  return hashDiffers && !(await holdsTheseDiagrams()) ? 'on other diagrams' : undefined;
 }
 
 async function readIfPresent(path: string): Promise<string | undefined> {

@@ -182,7 +182,7 @@ export async function store(
   let stats = cpuStats();
   let reusedPairs = distinctPairs(rows, symmetric ? undefined : columns);
   await asOnlyWriter(target.path, context.signal, async (claim) => {
-    const finished = options.restart ? [] : await finishedTiles(target);
+    const finished = options.restart ? [] : await finishedTiles(context, target, source);
     const { needed, free } = await diskSpace(target);
     if (needed > free) {
       const hint = target.dtype === 'float64' && needed / 2 <= free ? '; float32 would fit' : '';

@@ -129,6 +129,7 @@ async function otherMetrics(settings) {
     ...['fullerene study', '1,000-point orbits', 'uniform, 300 bars'].map((label) => [label, all[label]]),
     // The sliced distance finishes those before it is compiled.
     ['400 orbits of 1,000 points', () => sets.orbitDiagrams(400, 1000, settings.seed), ['sliced, 10 directions']],
+    ['one pair of 1,000-point orbits', all['one pair of 1,000-point orbits'], ['sliced, 10 directions']],
   ];
   for (const [label, make, names = Object.keys(metrics)] of runs) {
     const wanted = names.filter((name) => settings.wanted(`${name} ${label}`));

@@ -63,7 +63,13 @@ export function sweepPool(pool: Pool, directions: number): void {
   const byMiddle = ascending(pool.middles);
   const size = byMiddle.length;
   const [middles, halves, unsorted] = [new Float64Array(size), new Float64Array(size), new Float64Array(size)];
-  const [images, bars] = [0, 1].map((): Ends => ({ times: new Float64Array(size), owners: new Int32Array(size) }));
+  const both: Ends = { times: new Float64Array(2 * size), owners: new Int32Array(2 * size) };
+  const [images, bars] = [0, size].map(
+    (first): Ends => ({
+      times: both.times.subarray(first, first + size),
+      owners: both.owners.subarray(first, first + size),
+    }),
+  );
   gather(byMiddle, pool.middles, pool.owners, middles, images.owners);
   gather(byMiddle, pool.halves, pool.owners, halves, images.owners);
   for (let direction = 0; direction < directions && size > 0; direction++) {
@@ -73,7 +79,7 @@ export function sweepPool(pool: Pool, directions: number): void {
     const across = x + y < 0 ? x - y : y - x;
     project(middles, halves, Math.abs(x + y), across, images.times, unsorted);
     gather(ascending(unsorted), unsorted, images.owners, bars.times, bars.owners);
-    sweep(across < 0 ? bars : images, across < 0 ? images : bars, firstIn, rows, firstColumnGroup);
+    sweep(both, across < 0 ? size : 0, firstIn, rows, firstColumnGroup);
     pulse(30 * size);
   }
 }
@@ -83,15 +89,26 @@ export function sweptArea(i: number, j: number): number {
   return pairs[2 * (i * STRIDE + j) + 1];
 }
 
-function sweep(starts: Ends, ends: Ends, firstIn: Int32Array, rows: number, firstColumnGroup: number): void {
-  const { times: startTimes, owners: startOwners } = starts;
-  const { times: endTimes, owners: endOwners } = ends;
-  const size = endTimes.length;
-  for (let start = 0, end = 0; end < size; ) {
-    const rises = start < size && startTimes[start] <= endTimes[end];
-    const diagram = rises ? startOwners[start] : endOwners[end];
-    addToSum(diagram, rises ? -startTimes[start++] : endTimes[end++]);
-    const group = changeLevel(diagram, rises ? 1 : -1, firstIn);
+/** Merges the intervals' starts, which lie from `firstStart` on, with their ends. It has no branch on which comes next. */
+function sweep(
+  { times, owners }: Ends,
+  firstStart: number,
+  firstIn: Int32Array,
+  rows: number,
+  firstColumnGroup: number,
+): void {
+  const size = times.length >> 1;
+  const lastStart = (firstStart + size - 1) | 0;
+  for (let start = firstStart | 0, end = (size - firstStart) | 0, left = 2 * size; left > 0; left--) {
+    const isPast = (lastStart - start) >>> 31;
+    const rises = Number(times[(start - isPast) | 0] <= times[end]) & ~isPast;
+    const at = end ^ ((start ^ end) & -rises);
+    const step = 2 * rises - 1;
+    const diagram = owners[at];
+    start = (start + rises) | 0;
+    end = (end + 1 - rises) | 0;
+    addToSum(diagram, -step * times[at]);
+    const group = changeLevel(diagram, step, firstIn);
     const opposite = group - firstColumnGroup + ((2 * firstColumnGroup) & ((diagram - rows) >> 31));
     meet(diagram, firstIn[opposite], firstIn[opposite + 1]);
   }

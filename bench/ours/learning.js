@@ -6,7 +6,8 @@ import { readItems, readTable } from '../../dist/node.js';
 const request = JSON.parse(readFileSync(process.argv[2], 'utf8'));
 
 async function load() {
-  if (request.files) return joinTargets(await readItems(request.files), await readTable(request.table), request);
+  const { files, table, target, group } = request;
+  if (files) return joinTargets(await readItems(files), await readTable(table), { target, group });
   const items = orbits(request.orbits);
   return { items, targets: items.map(({ rate }) => rate) };
 }

@@ -51,12 +51,26 @@ function unpack(triangle: Float64Array, first: number, count: number, block: Mat
 }
 
 export function squaredRows(matrix: Matrix): CostRows {
-  const squares = new Float64Array(matrix.columns);
+  return changedRows(matrix, square);
+}
+
+export function gramCostRows(gram: Matrix): CostRows {
+  return changedRows(gram, toCosts);
+}
+
+function changedRows(matrix: Matrix, change: (row: Float64Array) => Float64Array): CostRows {
+  const copy = new Float64Array(matrix.columns);
   const read = (row: number): Float64Array => {
-    squares.set(rowOf(matrix, row));
-    return square(squares);
+    copy.set(rowOf(matrix, row));
+    return change(copy);
   };
   return { rows: matrix.rows, columns: matrix.columns, read };
+}
+
+/** Replaces a kernel's values by the costs for which it is exp(-cost). Rounding can leave a value just below zero. */
+export function toCosts(values: Float64Array): Float64Array {
+  for (let k = 0; k < values.length; k++) values[k] = -Math.log(Math.max(values[k], 0));
+  return values;
 }
 
 function square(values: Float64Array): Float64Array {

@@ -1,5 +1,6 @@
 import { type Matrix, zeroMatrix } from '../core/matrix.ts';
 import { gramFromCosts, kernelCosts } from '../kernel/kernels/geodesic.ts';
+import { toCosts } from './cost-rows.ts';
 import { nearestColumns, submatrix } from './matrices.ts';
 
 /** A kernel exp(-cost/h). The cost is the `order`-norm of the parts, one for each homology dimension, or its square. */
@@ -74,9 +75,8 @@ export class KernelBlock {
 
 const SLICE_ROWS = 256;
 
-/** The costs for which a kernel is exp(-cost). Rounding can leave a kernel value just below zero. */
-export function costsOfGram({ rows, columns, values }: Matrix): Matrix {
-  return { rows, columns, values: values.map((value) => -Math.log(Math.max(value, 0))) };
+function costsOfGram({ rows, columns, values }: Matrix): Matrix {
+  return { rows, columns, values: toCosts(values.slice()) };
 }
 
 export function matricesOf(source: KernelSource): readonly Matrix[] {

@@ -3,10 +3,10 @@ import type { Context } from '../../compute/context.ts';
 import { runTask } from '../../compute/job.ts';
 import type { Task } from '../../compute/task.ts';
 import { bandwidthGrid, spreadIndices } from '../../kernel/bandwidth.ts';
-import { symmetricRows } from '../cost-rows.ts';
+import { gramCostRows, symmetricRows } from '../cost-rows.ts';
 import { lowerTriangle, sharedFloats } from '../matrices.ts';
 import { hasLinearPart, take, takeDesign } from '../observations.ts';
-import { costsOfGram, wholeCosts } from '../view.ts';
+import { wholeCosts } from '../view.ts';
 import { BandwidthSearch } from './bandwidth-search.ts';
 import type { Candidate, GramMaker } from './candidate.ts';
 import { LeaveOneOut, SMOOTHERS, type SmootherFit, type SmootherTask } from './leave-one-out.ts';
@@ -131,7 +131,7 @@ class GramTrials {
   async tryAll(bandwidths: readonly number[]): Promise<void> {
     for (const bandwidth of bandwidths) {
       if ([...this.#fits.keys()].some((tried) => Math.abs(tried / bandwidth - 1) < 1e-9)) continue;
-      const scorer = new LeaveOneOut(costsOfGram(await this.#maker.gram(bandwidth)), this.#task);
+      const scorer = new LeaveOneOut(gramCostRows(await this.#maker.gram(bandwidth)), this.#task);
       const unreached = scorer.firstUnreached();
       this.#fits.set(bandwidth, unreached < 0 ? scorer.at(1) : []);
       if (unreached < 0) for (const search of this.#searches) search.at(bandwidth);

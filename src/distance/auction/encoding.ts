@@ -1,7 +1,9 @@
 // Turns layers into the float32 cells that the auction shader reads; shaders/auction/memory.wgsl has their layout.
+import { sortInto } from '../../core/sort.ts';
 import type { PackedDiagrams } from '../../diagram/packed.ts';
 import { diagonalShare } from '../layer/cost.ts';
 import { kdSort } from '../layer/kd-order.ts';
+import { temporaries } from '../layer/memory.ts';
 import { MAX_FLAT_BARS, MAX_GPU_BARS } from './result.ts';
 
 export const LEAF = 16;
@@ -89,9 +91,9 @@ export class LayerEncoder {
       blur = Math.max(blur, moved + Number.EPSILON * (Math.abs(birth) + Math.abs(death)));
       keys[bar] = -heights[bar];
     }
-    const byRank = roughOrder(size, SCRATCH.byRank);
+    const byRank = inOrderOfKeys(size, SCRATCH.byRank);
     for (let rank = 0; rank < size; rank++) keys[rank] = births[byRank[rank]] + deaths[byRank[rank]];
-    const byMiddle = roughOrder(size, SCRATCH.byMiddle);
+    const byMiddle = inOrderOfKeys(size, SCRATCH.byMiddle);
     const order = size > MAX_FLAT_BARS ? inLeaves(byRank.slice()) : byRank;
     const scale = Math.fround(1 / (this.#extents[4 * slot + 3] * unit * this.#share));
     return {
@@ -113,14 +115,9 @@ const SCRATCH = {
   byRank: new Int32Array(MAX_GPU_BARS),
   byMiddle: new Int32Array(MAX_GPU_BARS),
 };
-/** The less significant half of each key, on the little-endian machines that WebGPU runs on. */
-const KEY_WORDS = new Int32Array(SCRATCH.keys.buffer);
 
-/** Sorts indices by the first 20 bits of their keys' fractions, so that the built-in sort needs no comparator. */
-function roughOrder(size: number, order: Int32Array): Int32Array {
-  for (let i = 0; i < size; i++) KEY_WORDS[2 * i] = i;
-  SCRATCH.keys.subarray(0, size).sort();
-  for (let i = 0; i < size; i++) order[i] = KEY_WORDS[2 * i];
+function inOrderOfKeys(size: number, order: Int32Array): Int32Array {
+  sortInto(order, SCRATCH.keys, size, temporaries());
   return order.subarray(0, size);
 }
 

@@ -9,12 +9,13 @@ import { DIAGONAL, NODES, type Pairing } from './pairing.ts';
 import { SiteTree } from './site-tree.ts';
 import { SparseSolver } from './sparse.ts';
 
-/** Pairs whose smaller layer has more bars than this start from the solution of their coarse versions. */
+/** Pairs whose smaller layer has more sites than this start from the solution of their coarse versions. */
 const COARSEN_ABOVE = 200;
 /** With fewer edges at a site, paths are short from any start, and stopping early saves nothing. */
 const GUESS_ABOVE_DEGREE = 8;
 /** In a large pair, paths that differ by this share of a bar's cost count as ties, or rounding would send searches everywhere. */
 const TIES = 1e-13;
+/** The mean number of sites that one site may be matched to, in the gain graph. */
 const MOST_MATES = 64;
 
 /** Finds an optimal matching and its duals, up to rounding. */

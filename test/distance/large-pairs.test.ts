@@ -6,7 +6,7 @@ import { Layer } from '../../src/distance/layer/layer.ts';
 import { FIRST_LENGTH } from '../../src/distance/wasserstein/growth.ts';
 import { between, NODES, Pairing } from '../../src/distance/wasserstein/pairing.ts';
 import { SiteTree } from '../../src/distance/wasserstein/site-tree.ts';
-import { distance } from '../../src/index.ts';
+import { distance, optimalMatching } from '../../src/index.ts';
 import { assertClose } from '../support/numbers.ts';
 import { assertMatchingAttains } from './checks.ts';
 import { SHAPES, shapedDiagrams } from './shapes.ts';
@@ -66,4 +66,15 @@ test('a pair with more nodes than the solvers start with, and a small one after 
   assertClose(distance(a, b), 0.25 * Math.sqrt(a.length));
   expect(distance(a, b, { metric: 'bottleneck' })).toBe(0.25);
   assertClose(distance(a.slice(0, 4), b.slice(0, 4)), 0.5);
+});
+
+// Which of several equal matchings is found decides a distance's last bits.
+test('a large pair with ties gets the same matching whatever was solved before it', () => {
+  const [a, b, ...others] = shapedDiagrams('lattice', [900, 900, 700, 800, 1000]);
+  const options = { order: 1, ground: 1 };
+  const first = optimalMatching(a, b, options);
+  for (const other of others) {
+    distance(a, other, options);
+    expect(optimalMatching(a, b, options)).toEqual(first);
+  }
 });

@@ -45,6 +45,7 @@ export class SparseSolver extends AugmentingSearch {
       [columns, rows],
     ]) {
       this.#denseWork = most > MAX_DENSE_SITES ? Infinity : HEAD_START * most;
+      this.#dualsChanged = 0;
       this.#lists.load(from, to, cost);
       this.settle(pairing, from, to);
     }

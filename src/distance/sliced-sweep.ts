@@ -5,6 +5,7 @@
 // value. Levels move by one, so that difference keeps its sign between the moments when the two meet at one level.
 // One sweep over all the intervals' ends therefore visits a pair only when it meets, and adds the area between the
 // two since they last did. Large diagrams seldom meet, and the sorting is shared by every pair.
+import { roundingOfSum } from '../core/rounding.ts';
 import { sortedOrder } from '../core/sort.ts';
 import { temporaries } from './layer/memory.ts';
 import { pulse } from './pulse.ts';
@@ -114,13 +115,10 @@ function sweep(
   }
 }
 
-/** Knuth's two-sum. */
 function addToSum(diagram: number, term: number): void {
   const before = sums[diagram];
-  const sum = before + term;
-  const added = sum - before;
-  errors[diagram] += before - (sum - added) + (term - added);
-  sums[diagram] = sum;
+  errors[diagram] += roundingOfSum(before, term);
+  sums[diagram] = before + term;
 }
 
 /** Swaps a diagram to the edge of its group, and moves that edge past it. `step` is 1 or -1. Returns its new group. */

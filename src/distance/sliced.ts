@@ -4,7 +4,7 @@ import type { PairCost } from '../compute/pair-cost.ts';
 import { firstColumnItem, isTriangle, mirror, type Tile } from '../compute/tiles.ts';
 import type { DiagramMetric } from './diagram-metric.ts';
 import { essentialDistance } from './layer/essential.ts';
-import { compareLayers, type Layer } from './layer/layer.ts';
+import { compareLayers, isFiniteBar, type Layer } from './layer/layer.ts';
 import type { Problem } from './problem.ts';
 import { slicedByDifferences } from './sliced-by-differences.ts';
 import { MOST_SIDE, type Pool, sweepPool, sweptArea } from './sliced-sweep.ts';
@@ -117,7 +117,7 @@ class BarLists {
   #measure(list: number): void {
     const points = this.#points[list];
     for (let i = 0; i < points.length; i += 2) {
-      if (counts(points[i], points[i + 1])) {
+      if (isFiniteBar(points[i], points[i + 1])) {
         this.#sizes[list]++;
         this.#longest[list] = Math.max(this.#longest[list], points[i + 1] - points[i]);
         this.#magnitudes[list] += Math.max(-points[i], points[i + 1]);
@@ -126,15 +126,11 @@ class BarLists {
   }
 }
 
-function counts(birth: number, death: number): boolean {
-  return birth < death && birth > -Infinity && death < Infinity;
-}
-
 /** Returns where the next list starts. */
 function append({ middles, halves, owners }: Pool, start: number, points: Float64Array, owner: number): number {
   let at = start;
   for (let i = 0; i < points.length; i += 2) {
-    if (!counts(points[i], points[i + 1])) continue;
+    if (!isFiniteBar(points[i], points[i + 1])) continue;
     middles[at] = points[i] / 2 + points[i + 1] / 2;
     halves[at] = points[i + 1] / 2 - points[i] / 2;
     owners[at++] = owner;

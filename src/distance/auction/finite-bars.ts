@@ -1,10 +1,10 @@
 import type { PackedDiagrams } from '../../diagram/packed.ts';
+import { isFiniteBar } from '../layer/layer.ts';
 
 /** The bars that an auction matches: those with two finite ends and some length. Its results number them in this order. */
 export function finiteBars(packed: PackedDiagrams): PackedDiagrams {
   const { points } = packed;
-  const isKept = (at: number): boolean =>
-    points[at] < points[at + 1] && points[at] > -Infinity && points[at + 1] < Infinity;
+  const isKept = (at: number): boolean => isFiniteBar(points[at], points[at + 1]);
   let first = 0;
   while (first < points.length && isKept(first)) first += 2;
   if (first === points.length) return packed;

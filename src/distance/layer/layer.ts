@@ -115,13 +115,18 @@ export function compareLayers(a: Layer, b: Layer): number {
   return difference;
 }
 
+/** Whether a bar has two finite ends and some length. The solvers see no others. */
+export function isFiniteBar(birth: number, death: number): boolean {
+  return birth < death && birth > -Infinity && death < Infinity;
+}
+
 /** By birth, and then by death. */
 function sortedFiniteBars(points: Float64Array, workspace: Workspace): Int32Array {
   const bars = workspace.ints(points.length / 2);
   const keys = workspace.floats(points.length / 2);
   let count = 0;
   for (let i = 0; i < points.length; i += 2) {
-    if (!(points[i] < points[i + 1] && points[i] > -Infinity && points[i + 1] < Infinity)) continue;
+    if (!isFiniteBar(points[i], points[i + 1])) continue;
     keys[count] = points[i + 1];
     bars[count++] = i >> 1;
   }

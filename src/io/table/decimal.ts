@@ -1,4 +1,5 @@
 // Reads a decimal where it lies in a file. Cutting out a string for Number() takes several times as long.
+import { roundingOfProduct } from '../../core/rounding.ts';
 
 /** How a number uses its mark, as a bit. The mark in 1.234 or 1,234 is in doubt, since it may set off thousands. */
 export const POINT_MARK = 1;
@@ -14,7 +15,6 @@ const EXACT_DIGITS = 15;
 const MOST_FURTHER_DIGITS = 1e30;
 /** Far above the rounding errors in `rest`, which is of the order of 1. */
 const MARGIN = 1e-12;
-const SPLITTER = 2 ** 27 + 1;
 
 export class DecimalScanner {
   /** The nearest float64, as Number() gives it, or NaN if that is left to Number(). */
@@ -88,7 +88,7 @@ export class DecimalScanner {
         this.value = sign * rough;
       } else {
         // The number is rough + rest / divisor. If both ends of a margin round alike, so does all between them.
-        const rest = digits - rough * divisor - productError(rough, divisor) + further / scale;
+        const rest = digits - rough * divisor - roundingOfProduct(rough, divisor) + further / scale;
         const below = rough + (rest - MARGIN) / divisor;
         if (below === rough + (rest + MARGIN) / divisor) this.value = sign * below;
       }
@@ -104,13 +104,4 @@ function fourDigits(word: number): number {
   if (((word + 0x46464646) | values) & 0x80808080) return -1;
   const pairs = (Math.imul(10, values) + (values >> 8)) & 0x00ff00ff;
   return 100 * (pairs & 0xff) + (pairs >> 16);
-}
-
-/** The exact product less the rounded one (Dekker, 1971). */
-function productError(a: number, b: number): number {
-  const aHigh = SPLITTER * a - (SPLITTER * a - a);
-  const bHigh = SPLITTER * b - (SPLITTER * b - b);
-  const aLow = a - aHigh;
-  const bLow = b - bHigh;
-  return aHigh * bHigh - a * b + aHigh * bLow + aLow * bHigh + aLow * bLow;
 }

@@ -2,8 +2,7 @@
 // were meant to lie on one sphere or plane, float64 cannot tell its sign, and this is several times quicker than exact
 // arithmetic. Its error is below 10⁴ squared roundoffs times the permanent.
 
-/** Splits a number into halves whose products are exact. */
-const SPLITTER = 2 ** 27 + 1;
+import { roundingOfProduct, roundingOfSum } from '../../core/rounding.ts';
 
 // Registers: the coordinates of four rows; the minors of x and y for each pair; each row's squared length; the minor
 // without each row; and the result.
@@ -59,10 +58,8 @@ export function compensatedInSphere(
     const x = steps[at + 3] * parts[2 * steps[at + 1]];
     const xRest = steps[at + 3] * parts[2 * steps[at + 1] + 1];
     const y = parts[2 * steps[at + 2]];
-    const xHigh = SPLITTER * x - (SPLITTER * x - x);
-    const yHigh = SPLITTER * y - (SPLITTER * y - y);
     const product = x * y;
-    const lost = xHigh * yHigh - product + xHigh * (y - yHigh) + (x - xHigh) * yHigh + (x - xHigh) * (y - yHigh);
+    const lost = roundingOfProduct(x, y);
     const dropped = roundingOfSum(parts[to], product);
     rounded += Math.abs(lost) + Math.abs(dropped);
     parts[to + 1] += dropped + lost + (x * parts[2 * steps[at + 2] + 1] + xRest * y);
@@ -70,10 +67,4 @@ export function compensatedInSphere(
   }
   const determinant = parts[2 * RESULT] + parts[2 * RESULT + 1];
   return rounded === 0 || determinant * determinant > squaredError ? determinant : Number.NaN;
-}
-
-/** Exactly what `x + y` loses (Knuth). */
-function roundingOfSum(x: number, y: number): number {
-  const sum = x + y;
-  return x - (sum - (sum - x)) + (y - (sum - x));
 }

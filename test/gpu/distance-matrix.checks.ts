@@ -43,10 +43,10 @@ function assertCaught({ result, warnings }, fault) {
   assert.deepInclude(result, { backend: 'cpu', adapter: null, failedAudit: true, solvedOnCpu: result.pairs });
 }
 
-function withBrokenShader(context, right, wrong, options = {}) {
+function withBrokenShader(context, right, wrong, options = {}, sizes = Array(20).fill(12)) {
   return withOwnGpu(context, (own, gpu) => {
     breakShader(gpu, right, wrong);
-    return assertSameAsCpu(own, withNearTwins(Array(20).fill(12)), options);
+    return assertSameAsCpu(own, withNearTwins(sizes), options);
   });
 }
 
@@ -157,6 +157,10 @@ export const checks = {
 
   async 'the audit catches a shader that leaves edges off its list'(context) {
     assertCaught(await withBrokenShader(context, ...UNLISTED), 'it left an edge off a list');
+  },
+
+  async 'the audit catches it too in large diagrams, where both skip far bars'(context) {
+    assertCaught(await withBrokenShader(context, ...UNLISTED, {}, [140, 150, 160]), 'it left an edge off a list');
   },
 
   async 'the audit catches a shader that overstates its bound, though not past its own matching'(context) {
